@@ -1,22 +1,136 @@
-const costOf = (code: number): number => (code < 0x2e80 ? 0.22 : 0.8)
+const LOWER = 0
+const UPPER = 1
+const DIGIT = 2
+const SPACE = 3
+const NEWLINE = 4
+const PUNCTUATION = 5
+const ACCENTED = 6
+const ALPHABET = 7
+const SYMBOL = 8
+const HAN = 9
+const SYLLABLE = 10
+const SURROGATE = 11
+
+/** Costs are whole hundredths of a token, so that sums are exact. */
+const SCALE = 100
+
+/** The share of a full slice that `pageEnd` gives up to end on a boundary. */
+const BOUNDARY_REACH = 0.25
+
+/** Where a slice may end, best first: after a paragraph, a line, a sentence, a clause or a word. */
+const BOUNDARIES = [/\n\r?\n/g, /\n/g, /[.!?]\s|[。！？]/g, /[\s，；、]/g]
+
+function kindOf(code: number): number {
+  if (code < 0x80) {
+    if (code >= 97 && code <= 122) return LOWER
+    if (code === 32 || code === 9) return SPACE
+    if (code >= 65 && code <= 90) return UPPER
+    if (code >= 48 && code <= 57) return DIGIT
+    return code === 10 || code === 13 ? NEWLINE : PUNCTUATION
+  }
+  if (code >= 0x3100 && code < 0xa000) return HAN
+  if (code < 0xc0) return SYMBOL
+  if (code < 0x370) return ACCENTED
+  if (code < 0x2000) return ALPHABET
+  if (code < 0x3040) return SYMBOL
+  if (code < 0xd800) return SYLLABLE
+  return code < 0xe000 ? SURROGATE : SYMBOL
+}
+
+/**
+ * What a character adds, given the kind before it and how many of its own kind precede it. A tokenizer starts a token
+ * where the kind changes, so starts are dear and continuations cheap. The figures are fitted to o200k_base.
+ */
+function costOf(kind: number, before: number, run: number): number {
+  switch (kind) {
+    case LOWER:
+      if (run > 0) return run < 7 ? 3 : run < 16 ? 10 : 50
+      if (before === SPACE) return 94
+      return before === UPPER || before === ACCENTED ? 3 : 76
+    case SPACE:
+      return run === 0 ? 0 : run === 1 ? 78 : 4
+    case HAN:
+      return run === 0 ? 85 : 82
+    case UPPER:
+      if (run > 0) return 15
+      return before === LOWER || before === DIGIT ? 135 : 102
+    case PUNCTUATION:
+      return run === 0 ? 73 : run < 4 ? 27 : 12
+    case DIGIT:
+      if (run % 3 !== 0) return 0
+      return before === SPACE ? 220 : 125
+    case NEWLINE:
+      return run > 0 || before === PUNCTUATION || before === SYMBOL ? 4 : 88
+    case ACCENTED:
+      return 150
+    case ALPHABET:
+      return 30
+    case SYLLABLE:
+      return 70
+    case SURROGATE:
+      return 88
+    default:
+      return 60
+  }
+}
+
+/** Reads from `start` up to `end`, stopping before the character that would take the cost past `limit`. */
+function scan(text: string, start: number, end: number, limit: number): { cost: number; stop: number } {
+  let cost = 0
+  let before = NEWLINE
+  let run = 0
+  let stop = start
+  for (; stop < end; stop++) {
+    const kind = kindOf(text.charCodeAt(stop))
+    run = kind === before ? run + 1 : 0
+    const next = cost + costOf(kind, before, run)
+    if (next > limit) break
+    cost = next
+    before = kind
+  }
+  return { cost, stop }
+}
+
+/** The estimate for part of a text, not rounded, so that the parts of a text add up to about the whole. */
+export function spanTokens(text: string, start: number, end: number): number {
+  return scan(text, start, end, Infinity).cost / SCALE
+}
 
 /** A cheap estimate of the tokens a model would count in `text`. */
 export function estimateTokens(text: string): number {
-  let cost = 0
-  for (let at = 0; at < text.length; at++) cost += costOf(text.charCodeAt(at))
-  return Math.ceil(cost)
+  return text === "" ? 0 : Math.max(1, Math.ceil(spanTokens(text, 0, text.length)))
 }
 
-/** Where a slice of `text` from `offset` should end to fit `maxTokens`. */
+const isDigitAt = (text: string, at: number): boolean => kindOf(text.charCodeAt(at)) === DIGIT
+
+/** Whether the character at `at` is a digit, or the point or comma between two. */
+function isInNumber(text: string, at: number): boolean {
+  if (isDigitAt(text, at)) return true
+  return (text[at] === "." || text[at] === ",") && isDigitAt(text, at - 1) && isDigitAt(text, at + 1)
+}
+
+/** A cut at or just before `limit` that leaves a number whole if it can, and a surrogate pair always. */
+function hardCut(text: string, offset: number, limit: number): number {
+  let cut = limit
+  while (cut > offset && isInNumber(text, cut) && isInNumber(text, cut - 1)) cut--
+  if (cut === offset) cut = Math.max(limit, offset + 1)
+  if ((text.codePointAt(cut - 1) ?? 0) <= 0xffff) return cut
+  return cut - 1 > offset ? cut - 1 : cut + 1
+}
+
+/**
+ * Where a slice of `text` from `offset` should end to fit `maxTokens`, on the best boundary near the limit.
+ * It advances by at least one character, even one that does not fit.
+ */
 export function pageEnd(text: string, offset: number, maxTokens: number): number {
-  let end = offset
-  for (let cost = 0; end < text.length; end++) {
-    cost += costOf(text.charCodeAt(end))
-    if (cost > maxTokens && end > offset) break
+  const { stop } = scan(text, offset, text.length, Math.floor(maxTokens) * SCALE)
+  if (stop >= text.length) return text.length
+  const from = stop - Math.ceil((stop - offset) * BOUNDARY_REACH)
+  const tail = text.slice(from, stop)
+  for (const boundary of BOUNDARIES) {
+    let end = 0
+    while (boundary.test(tail)) end = boundary.lastIndex
+    if (end > 0) return from + end
   }
-  if (end >= text.length) return text.length
-  const line = text.slice(offset, end).lastIndexOf("\n") + 1
-  if (line > (end - offset) * 0.7) return offset + line
-  if ((text.charCodeAt(end) & 0xfc00) !== 0xdc00) return end
-  return end - 1 > offset ? end - 1 : end + 1
+  return hardCut(text, offset, stop)
 }
