@@ -20,7 +20,7 @@ function panel(curves: Curves, index: number): Array<string> {
   const top = LEGEND_HEIGHT + Math.floor(index / 2) * PANEL.height + PANEL.top
   return [
     `<g transform="translate(${left} ${top})">`,
-    text(0, -24, "start", curves.title, ' font-weight="bold"'),
+    text(0, -14, "start", curves.title, ' font-weight="bold"'),
     ...[0, 25, 50, 75, 100].flatMap((percent) => [
       `<path d="M0 ${y(percent)}h${PANEL.plotWidth}" stroke="#e1e4e8"/>`,
       text(-6, y(percent) + 4, "end", `${percent}%`),
@@ -29,16 +29,7 @@ function panel(curves: Curves, index: number): Array<string> {
     ...SERIES.flatMap(({ key, colour, dashes }) => [
       `<polyline points="${curves[key].map((percent, at) => `${x(at)},${y(percent)}`).join(" ")}" fill="none" ` +
         `stroke="${colour}" stroke-width="2" stroke-dasharray="${dashes}"/>`,
-      ...curves[key].flatMap((percent, at) => [
-        `<circle cx="${x(at)}" cy="${y(percent)}" r="3" fill="${colour}"/>`,
-        text(
-          x(at),
-          y(percent) + (key === "bm25" ? 16 : -7),
-          "middle",
-          percent.toFixed(1),
-          ` fill="${colour}" font-size="11"`,
-        ),
-      ]),
+      ...curves[key].map((percent, at) => `<circle cx="${x(at)}" cy="${y(percent)}" r="3" fill="${colour}"/>`),
     ]),
     "</g>",
   ]
