@@ -1,0 +1,126 @@
+import {
+  AllBackendsFailed,
+  type BackendError,
+  InvalidApiKey,
+  InvalidRequest,
+  PageUnavailable,
+  QuotaExceeded,
+  RateLimited,
+  TimedOut,
+  Unreachable,
+  UpstreamFailure,
+} from "./errors.ts"
+import { paceLeft, refusalOfRest, restLeft } from "./health.ts"
+import type { Candidate, Try } from "./next-step.ts"
+import { keyCure, type Route } from "./routes.ts"
+import { refusal, type Refusal } from "./wire.ts"
+
+export interface Setback {
+  readonly route: Route
+  readonly error: BackendError
+}
+
+const cureFor = ({ backend, key, keySource }: Route, kind: Refusal["kind"]): string | undefined => {
+  const addKey = key === undefined && backend.key !== undefined && !backend.selfHosted
+  switch (kind) {
+    case "auth":
+      return keySource
+        ? `Replace the key in ${keySource}${backend.signupUrl ? ` (keys: ${backend.signupUrl})` : ""}.`
+        : keyCure(backend)
+    case "quota":
+      return keySource ? `Top up the account of the key in ${keySource}, or add another key.` : keyCure(backend)
+    case "rate-limited":
+      return addKey ? `A key lifts the keyless limit. ${keyCure(backend)}` : "Try again later."
+    case "unreachable":
+      return "Check the network, and HTTPS_PROXY if you need a proxy."
+    case "bad-request":
+      return "Change the arguments."
+    case "page-failed":
+      return "Check the URL, or try another source."
+    default:
+      return "Try again later."
+  }
+}
+
+const ERRORS = {
+  auth: InvalidApiKey,
+  quota: QuotaExceeded,
+  "bad-request": InvalidRequest,
+  upstream: UpstreamFailure,
+  "page-failed": PageUnavailable,
+  unreachable: Unreachable,
+  timeout: TimedOut,
+}
+
+/** The typed error for a route's refusal, with what to do about it. */
+export const errorOf = (route: Route, { kind, status, waitMs, detail, cure }: Refusal): BackendError => {
+  const facts = { backend: route.backend.id, status, detail, cure: cure ?? cureFor(route, kind) }
+  return kind === "rate-limited" ? new RateLimited({ ...facts, retryAfterMs: waitMs }) : new ERRORS[kind](facts)
+}
+
+const KINDS: Readonly<Record<BackendError["_tag"], Refusal["kind"]>> = {
+  MissingApiKey: "auth",
+  InvalidApiKey: "auth",
+  RateLimited: "rate-limited",
+  QuotaExceeded: "quota",
+  BudgetExceeded: "quota",
+  InvalidRequest: "bad-request",
+  UpstreamFailure: "upstream",
+  PageUnavailable: "page-failed",
+  Unreachable: "unreachable",
+  TimedOut: "timeout",
+}
+
+export const refusalOf = (error: BackendError): Refusal =>
+  refusal(KINDS[error._tag], {
+    status: error.status,
+    waitMs: error._tag === "RateLimited" ? error.retryAfterMs : undefined,
+    detail: error.detail,
+    cure: error.cure,
+  })
+
+/** Why each route gave no answer: its last error in this call, or the rest that kept it out. */
+export const setbacksOf = (
+  candidates: ReadonlyArray<Candidate>,
+  tries: ReadonlyArray<Try>,
+  now: number,
+): Array<Setback> =>
+  candidates.flatMap(({ route, health: { account, link, starts } }): Array<Setback> => {
+    const errors = tries.flatMap((each) =>
+      each.route === route && typeof each.end?.result === "object" ? [each.end.result] : [],
+    )
+    // A retry that the deadline cut off says less than the failure before it.
+    const error = errors.findLast(({ _tag }) => _tag !== "TimedOut") ?? errors.at(-1)
+    const rest = [account.rest, link.rest].find((each) => restLeft(each, now) > 0)
+    if (error !== undefined && !(error._tag === "RateLimited" && rest?.kind === "rate-limited"))
+      return [{ route, error }]
+    if (rest !== undefined) return [{ route, error: errorOf(route, refusalOfRest(rest, now)) }]
+    const waitMs = tries.some((each) => each.route === route) ? 0 : paceLeft(starts, route.pace, now)
+    return waitMs > 0 ? [{ route, error: errorOf(route, refusal("rate-limited", { waitMs })) }] : []
+  })
+
+/** What the user should know of an answer that hides failures: a key to mend, a cap, or a query that left their own backends. */
+export const failoverNotes = (
+  routes: ReadonlyArray<Route>,
+  setbacks: ReadonlyArray<Setback>,
+  answeredBy: Route,
+): Array<string> => {
+  const toMend = setbacks.filter(({ error }) =>
+    ["InvalidApiKey", "QuotaExceeded", "BudgetExceeded"].includes(error._tag),
+  )
+  const own = new Set(routes.flatMap(({ backend, fallback }) => (fallback ? [] : [backend.id])))
+  const leftOwn = answeredBy.fallback && own.size > 0
+  return [
+    ...toMend.map(({ error }) => error.message),
+    ...(leftOwn
+      ? [`Keyless ${answeredBy.backend.id} answered, since your own ${[...own].join(" and ")} did not.`]
+      : []),
+  ]
+}
+
+/** The call's error: the routes' own when all failed alike, so that it can be caught by its tag. */
+export const combine = (causes: readonly [BackendError, ...Array<BackendError>]): BackendError | AllBackendsFailed => {
+  if (causes.some((cause) => cause._tag !== causes[0]._tag)) return new AllBackendsFailed({ causes })
+  const wait = (error: BackendError): number => refusalOf(error).waitMs ?? Infinity
+  return causes.reduce((soonest, cause) => (wait(cause) < wait(soonest) ? cause : soonest))
+}

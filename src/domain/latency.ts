@@ -1,0 +1,33 @@
+import * as Schema from "effect/Schema"
+
+/** Recent attempts as `[ms, finished]`, oldest first, under the documented median of their kind of request. */
+export const Latencies = Schema.Record(Schema.String, Schema.Array(Schema.Tuple([Schema.Finite, Schema.Boolean])))
+export type Latencies = typeof Latencies.Type
+
+// One attempt in 21 outlasts the slowest of the 20 before it, so that one stands for the 95th percentile.
+const WINDOW = 20
+export const SHORTEST_PATIENCE_MS = 300
+const LONGEST_PATIENCE_MS = 5_000
+
+export const withLatency = (latencies: Latencies, medianMs: number, ms: number, finished: boolean): Latencies => ({
+  ...latencies,
+  [medianMs]: [...(latencies[medianMs] ?? []).slice(1 - WINDOW), [Math.round(ms), finished]],
+})
+
+/** How long to wait for an attempt before starting the next. */
+export const patienceMs = (latencies: Latencies, medianMs: number): number => {
+  const recent = latencies[medianMs] ?? []
+  const slowest = (finished: boolean): number =>
+    Math.max(0, ...recent.map(([ms, done]) => (done === finished ? ms : 0)))
+  const seen = Math.max(slowest(true), recent.length < WINDOW ? 2 * medianMs : 0)
+  // An attempt that we cut short took at least that long, and leaving it out would make us ever less patient.
+  // But it may have hung, so it can at most double what was seen.
+  const cutShort = Math.min(slowest(false), 2 * (slowest(true) || medianMs))
+  return Math.min(Math.max(seen, cutShort, SHORTEST_PATIENCE_MS), LONGEST_PATIENCE_MS)
+}
+
+/** The median of the recent attempts that finished. */
+export const recentMedianMs = (latencies: Latencies): number | undefined => {
+  const finished = Object.values(latencies).flatMap((recent) => recent.flatMap(([ms, done]) => (done ? [ms] : [])))
+  return finished.sort((a, b) => a - b)[Math.floor(finished.length / 2)]
+}

@@ -1,0 +1,43 @@
+import * as Effect from "effect/Effect"
+import type { SearchError } from "../../domain/errors.ts"
+import type { Receipt } from "../../domain/results.ts"
+import { recorded } from "../../layers/recorded.ts"
+import type { Audit } from "../../services/Audit.ts"
+import type { Reader } from "../../services/Reader.ts"
+import type { Search } from "../../services/Search.ts"
+import type { Settings } from "../../services/Settings.ts"
+import type { ResearchOptions, Tavily } from "../../services/Tavily.ts"
+import { type Parameters, targetOf } from "./arguments.ts"
+
+export type ToolServices = Search | Reader | Tavily | Settings | Audit
+
+/** What the entry that mounts a tool may add to a call. */
+export type ToolOptions = ResearchOptions & { readonly use?: ReadonlyArray<string> | undefined }
+
+/** A tool, defined once and mounted by every entry. */
+export interface Tool<Args = unknown, Answer extends Receipt = Receipt> {
+  readonly name: string
+  readonly description: string
+  readonly parameters: Parameters<Args>
+  /** Its own deadline, unless the call's options give another. A host's must be longer. */
+  readonly timeoutSeconds: number
+  run(args: Args, options: ToolOptions): Effect.Effect<Answer, SearchError, Search | Reader | Tavily>
+  /** What the model reads. */
+  render(answer: Answer): string
+}
+
+export interface Mount<E = never, R = never> {
+  readonly caller?: string | undefined
+  /** It is run within the call, so that wrong settings of the entry's own are audited like any other failure. */
+  readonly options?: Effect.Effect<ToolOptions, E, R> | undefined
+}
+
+/** One call of a tool with a model's raw arguments, as one line in the audit. */
+export const callTool = <Args, Answer extends Receipt, R = never>(
+  tool: Tool<Args, Answer>,
+  raw: unknown,
+  { caller, options = Effect.succeed({}) }: Mount<SearchError, R> = {},
+): Effect.Effect<Answer, SearchError, ToolServices | R> =>
+  recorded({ tool: tool.name, target: targetOf(raw), caller }, () =>
+    Effect.flatMap(Effect.zip(tool.parameters.decode(raw), options), ([args, given]) => tool.run(args, given)),
+  )

@@ -1,0 +1,70 @@
+import * as Layer from "effect/Layer"
+import type { Backend } from "../domain/backend.ts"
+import type { Audit } from "../services/Audit.ts"
+import { Backends } from "../services/Backends.ts"
+import type { Budget } from "../services/Budget.ts"
+import type { Cache } from "../services/Cache.ts"
+import type { Dispatcher } from "../services/Dispatcher.ts"
+import type { Health } from "../services/Health.ts"
+import type { Reader } from "../services/Reader.ts"
+import type { Search } from "../services/Search.ts"
+import type { Secrets } from "../services/Secrets.ts"
+import type { Settings } from "../services/Settings.ts"
+import type { Store } from "../services/Store.ts"
+import type { Tavily } from "../services/Tavily.ts"
+import type { Transport } from "../services/Transport.ts"
+import { layerAudit } from "./audit.ts"
+import { builtInBackends } from "./backends/all.ts"
+import { layerBudget } from "./budget.ts"
+import { layerCache } from "./cache.ts"
+import { layerDispatcher } from "./dispatch/dispatcher.ts"
+import { layerHealth } from "./health.ts"
+import { layerReader } from "./reader.ts"
+import { layerSearch } from "./search.ts"
+import { layerStore } from "./store.ts"
+import { layerTavily } from "./tavily.ts"
+
+/** What differs from one entry to another. */
+export interface Parts {
+  readonly settings: Layer.Layer<Settings, never, Backends>
+  readonly secrets: Layer.Layer<Secrets>
+  readonly transport: Layer.Layer<Transport>
+  /** Without one, everything stays in memory. */
+  readonly stateFolder?: string | undefined
+  readonly backends?: ReadonlyArray<Backend> | undefined
+  readonly cache?: Layer.Layer<Cache> | undefined
+  readonly audit?: Layer.Layer<Audit> | undefined
+}
+
+export type App =
+  | Search
+  | Reader
+  | Tavily
+  | Dispatcher
+  | Cache
+  | Health
+  | Budget
+  | Store
+  | Audit
+  | Settings
+  | Secrets
+  | Transport
+  | Backends
+
+/** The whole program. Building it opens no file and no socket. */
+export const layerApp = ({
+  settings,
+  secrets,
+  transport,
+  stateFolder,
+  backends = builtInBackends,
+  cache,
+  audit,
+}: Parts): Layer.Layer<App> =>
+  Layer.mergeAll(layerSearch, layerReader, layerTavily).pipe(
+    Layer.provideMerge(layerDispatcher),
+    Layer.provideMerge(Layer.mergeAll(cache ?? layerCache, layerHealth, layerBudget)),
+    Layer.provideMerge(layerStore(stateFolder)),
+    Layer.provideMerge(Layer.mergeAll(settings, secrets, transport, audit ?? layerAudit(stateFolder))),
+    Layer.provideMerge(Layer.succeed(Backends, backends)),
+  )

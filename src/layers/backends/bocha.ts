@@ -1,0 +1,69 @@
+import * as Schema from "effect/Schema"
+import type { Backend } from "../../domain/backend.ts"
+import { reader } from "../../domain/json.ts"
+import { kindOfStatus, overHttp, refusal, refusalOfStatus } from "../../domain/wire.ts"
+import { dateRange, excludedDomains, includedDomains, Rows, rowsReader, Text } from "./rows.ts"
+
+const FRESHNESS = { day: "oneDay", week: "oneWeek", month: "oneMonth", year: "oneYear" }
+
+const readCode = reader(Schema.Struct({ code: Schema.Union([Schema.Int, Schema.FiniteFromString]) }))
+const readBody = reader(
+  Schema.Struct({
+    data: Schema.Struct({ webPages: Schema.optionalKey(Schema.NullOr(Schema.Struct({ value: Schema.NullOr(Rows) }))) }),
+  }),
+)
+const readRows = rowsReader(
+  Schema.Struct({
+    url: Schema.String,
+    name: Text,
+    snippet: Text,
+    summary: Text,
+    datePublished: Text,
+    dateLastCrawled: Text,
+  }),
+  (row) => ({
+    url: row.url,
+    title: row.name,
+    text: row.summary || row.snippet || "",
+    // Despite its name and its `Z`, the second is the time of publication in Beijing.
+    publishedAt: row.datePublished ?? row.dateLastCrawled?.replace(/Z$/, "+08:00"),
+  }),
+)
+
+/** Bocha's web search, which is reached from mainland China without a proxy. */
+export const bocha: Backend = {
+  id: "bocha",
+  label: "Bocha",
+  baseUrl: "https://api.bocha.cn",
+  signupUrl: "https://open.bochaai.com",
+  key: { variable: "BOCHA_API_KEY" },
+  operations: {
+    search: {
+      // About ¥36 a thousand.
+      price: () => ({ usd: 0.005 }),
+      medianMs: () => 1_000,
+      filters: () => ["include", "exclude", "after", "before"],
+      run: overHttp({
+        request: (query, { now }) => ({
+          path: "/v1/web-search",
+          body: {
+            query: query.words,
+            summary: true,
+            count: query.count,
+            freshness: query.recency ? FRESHNESS[query.recency] : dateRange(query, now)?.join(".."),
+            include: includedDomains(query, 100)?.join("|"),
+            exclude: excludedDomains(query, 100)?.join("|"),
+          },
+        }),
+        read: ({ json }) => {
+          const code = readCode(json)?.code ?? 200
+          if (code !== 200) return refusal(code === 403 ? "quota" : kindOfStatus(code))
+          const body = readBody(json)
+          return readRows(body && (body.data.webPages?.value ?? []))
+        },
+        refused: (reply) =>
+          reply.status === 403 && readCode(reply.json) ? refusalOfStatus(reply, "quota") : undefined,
+      }),
+    },
+  },
+}

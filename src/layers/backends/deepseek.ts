@@ -1,0 +1,93 @@
+import { isIP } from "node:net"
+import * as Schema from "effect/Schema"
+import type { Backend } from "../../domain/backend.ts"
+import { reader } from "../../domain/json.ts"
+import { FREE } from "../../domain/ledger.ts"
+import { fitQuery, siteOperators } from "../../domain/operators.ts"
+import type { Query } from "../../domain/query.ts"
+import { setting } from "../../domain/settings.ts"
+import { flatten, headOf } from "../../domain/text.ts"
+import { overHttp, refusalOfStatus, unreadable } from "../../domain/wire.ts"
+import { page, Rows, rowsReader, Text } from "./rows.ts"
+
+const QUERY_CHARACTERS = 128
+const PRICE = { usd: 0.00075 }
+
+const options = {
+  needContent: setting(Schema.Boolean, "Ask for each page's text, not only its summary."),
+  localization: setting(
+    Schema.Trim.check(
+      Schema.makeFilter((text) => text === "" || isIP(text) !== 0, { message: "must be an IP address, not a locale" }),
+    ),
+    "An IP address whose region the results should suit.",
+  ),
+}
+/** `oriQuestion` is the user's own question, a ranking hint that one call may add. */
+type Options = Schema.Struct<typeof options>["Type"] & { readonly oriQuestion?: string }
+
+const queryText = (query: Query): string => {
+  if (query.typed !== undefined && query.typed.length <= QUERY_CHARACTERS) return query.typed
+  const { words, after, before, languages } = query
+  const short = [after && `after:${after}`, before && `before:${before}`, languages[0] && `lang:${languages.join(",")}`]
+  return fitQuery(words, [...short.flatMap((operator) => operator || []), ...siteOperators(query)], QUERY_CHARACTERS)
+}
+
+const readSearch = reader(Schema.Struct({ results: Rows }))
+const readRows = rowsReader(
+  Schema.Struct({ url: Schema.String, title: Text, snippet: Text, summary: Text, content: Text, date: Text }),
+  (row) => ({
+    url: row.url,
+    title: row.title,
+    text: row.content || row.summary || row.snippet || "",
+    publishedAt: row.date,
+  }),
+)
+const readPage = reader(Schema.Struct({ content: Schema.String, title: Text }))
+
+/** DeepSeek's Search and Fetch APIs, on the chat key. */
+export const deepseek: Backend<Options> = {
+  id: "deepseek",
+  label: "DeepSeek",
+  baseUrl: "https://api.deepseek.com",
+  signupUrl: "https://platform.deepseek.com/api_keys",
+  key: { variable: "DEEPSEEK_API_KEY", relayVariable: "DEEPSEEK_BASE_URL" },
+  timeoutsAreFree: true,
+  options,
+  operations: {
+    search: {
+      price: () => PRICE,
+      // No figure is published for page text; it is taken to be about twice as slow.
+      medianMs: (_, { options }) => (options.needContent ? 1_000 : 450),
+      filters: () => ["include", "exclude", "after", "before", "language"],
+      run: overHttp({
+        request: (query, { options }) => ({
+          path: "/v1/tools/search",
+          body: {
+            query: queryText(query),
+            count: query.count,
+            need_content: options.needContent || undefined,
+            ori_question: headOf(flatten(options.oriQuestion ?? ""), QUERY_CHARACTERS) || undefined,
+            localization: options.localization || undefined,
+          },
+        }),
+        read: ({ json }) => {
+          const rows = readSearch(json)?.results
+          return readRows(rows, rows?.length === 0 ? FREE : undefined)
+        },
+      }),
+    },
+    read: {
+      price: () => PRICE,
+      medianMs: () => 4_000,
+      run: overHttp({
+        request: ({ url }) => ({ path: "/v1/tools/fetch", body: { url } }),
+        read: ({ json }, { url }) => {
+          const body = readPage(json)
+          return body === undefined ? unreadable : page({ url, title: body.title, text: body.content })
+        },
+        refused: (reply) =>
+          reply.status === 403 || reply.status === 404 ? refusalOfStatus(reply, "page-failed") : undefined,
+      }),
+    },
+  },
+}

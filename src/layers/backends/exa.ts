@@ -1,0 +1,156 @@
+import * as Schema from "effect/Schema"
+import type { Answer, Backend, Cost } from "../../domain/backend.ts"
+import { parseJson, reader } from "../../domain/json.ts"
+import type { Hits } from "../../domain/operations.ts"
+import { filtersOf, type Query } from "../../domain/query.ts"
+import { setting, wholeBetween } from "../../domain/settings.ts"
+import { SECOND } from "../../domain/time.ts"
+import {
+  overHttp,
+  refusal,
+  type Refusal,
+  refusalOfStatus,
+  unreadable,
+  type WireReply,
+  type WireRequest,
+} from "../../domain/wire.ts"
+import { readPageText, readSearchText } from "./exa-layouts.ts"
+import { callTool, readTool, reportedStatus, type ToolResult } from "./mcp.ts"
+import {
+  excludedDomains,
+  Figure,
+  includedDomains,
+  joinExcerpts,
+  maybe,
+  page,
+  pageFailed,
+  Rows,
+  rowsReader,
+  Text,
+  Texts,
+} from "./rows.ts"
+
+const ADVANCED = "web_search_advanced_exa"
+const PAGE_CHARACTERS = 200_000
+
+const options = {
+  type: setting(Schema.Literals(["auto", "lite", "fast", "instant"]), "Exa's kind of search."),
+  maxAgeHours: setting(wholeBetween(-1, 8760), "Crawl a page anew when Exa's copy is older. 0: always; -1: never."),
+}
+type Options = Schema.Struct<typeof options>["Type"]
+
+/** Filters and options exist only on the advanced tool. */
+const isAdvanced = (query: Query, { type = "auto", maxAgeHours }: Options): boolean =>
+  type !== "auto" || maxAgeHours !== undefined || filtersOf(query).some((filter) => filter !== "language")
+
+const searchRequest = (query: Query, options: Options): WireRequest => {
+  const { words, count } = query
+  if (!isAdvanced(query, options))
+    return callTool("web_search_exa", { query: words, objective: words, numResults: count })
+  const args = {
+    query: words,
+    numResults: count,
+    type: options.type,
+    maxAgeHours: options.type === "lite" ? undefined : options.maxAgeHours,
+    includeDomains: includedDomains(query, 1200),
+    excludeDomains: excludedDomains(query, 1200),
+    startPublishedDate: query.after,
+    endPublishedDate: query.before,
+    userLocation: query.country,
+    // Excerpts only: without a limit on `text`, each page comes whole.
+    enableHighlights: true,
+    highlightsMaxCharacters: 3_000,
+    textMaxCharacters: 1,
+  }
+  return { ...callTool(ADVANCED, args), params: { tools: ADVANCED } }
+}
+
+// The keyless limit may come with no error flag at all. Only the very start counts: a result may quote it.
+const freeLimit = (text: string, meta: ToolResult["meta"]): Refusal | undefined =>
+  meta["ai.exa/rateLimited"] === true || text.startsWith("You've hit Exa's free MCP rate limit")
+    ? refusal("rate-limited")
+    : undefined
+
+const classify = (error: string, meta: ToolResult["meta"]): Refusal | undefined => {
+  if (error.startsWith("Error fetching URL")) return pageFailed
+  if (error.startsWith("Authentication required")) return refusal("auth")
+  return freeLimit(error, meta) ?? reportedStatus(/^\w+ error \((\d{3})\)/.exec(error)?.[1])
+}
+
+const refused = (reply: WireReply): Refusal | undefined => {
+  if (reply.status === 406) return refusalOfStatus(reply, "bad-request")
+  const usual = refusalOfStatus(reply)
+  const resetIn = Number(reply.headers["x-ratelimit-reset"]) - reply.receivedAt
+  return usual.waitMs === undefined && resetIn > 0 ? { ...usual, waitMs: resetIn } : usual
+}
+
+const readAdvancedBody = reader(
+  Schema.Struct({
+    requestId: Text,
+    results: Schema.optionalKey(Rows),
+    costDollars: maybe(Schema.Struct({ total: Figure })),
+  }),
+)
+const readAdvancedRows = rowsReader(
+  Schema.Struct({ url: Schema.String, title: Text, publishedDate: Text, highlights: Texts, summary: Text, text: Text }),
+  ({ url, title, publishedDate, highlights, summary, text = "" }) => ({
+    url,
+    title,
+    publishedAt: publishedDate,
+    text: joinExcerpts(highlights) || summary || (text.length > 2 ? text : ""),
+  }),
+)
+
+const readSearch = ({ text, meta }: ToolResult): Answer<Hits> | Refusal => {
+  const body = text.startsWith("{") ? readAdvancedBody(parseJson(text)) : undefined
+  if (body !== undefined) {
+    const usd = body.costDollars?.total
+    // With no hits, `results` is missing.
+    return readAdvancedRows(body.results ?? (body.requestId ? [] : undefined), usd === undefined ? undefined : { usd })
+  }
+  const hits = readSearchText(text)
+  return freeLimit(text, meta) ?? (hits ? { value: { hits } } : unreadable)
+}
+
+const searchPrice = ({ count }: Query, { type }: Options): Cost => ({
+  usd: (type === "lite" ? 0.004 : 0.007) + Math.max(0, count - 10) * 0.001,
+})
+
+/** Exa's hosted MCP server, with a key or without. */
+export const exa: Backend<Options> = {
+  id: "exa",
+  label: "Exa",
+  baseUrl: "https://mcp.exa.ai/mcp",
+  signupUrl: "https://dashboard.exa.ai/api-keys",
+  key: { variable: "EXA_API_KEY", header: "x-api-key" },
+  keyless: { byDefault: true, pace: { calls: 2, perMs: SECOND } },
+  options,
+  operations: {
+    search: {
+      keyless: true,
+      price: (query, { options }) => searchPrice(query, options),
+      medianMs: (_, { options }) => (options.maxAgeHours === 0 ? 2_500 : 1_000),
+      filters: () => ["include", "exclude", "after", "before", "country"],
+      run: overHttp({
+        request: (query, { options }) => searchRequest(query, options),
+        read: (reply) => readTool(reply, classify, readSearch),
+        refused,
+      }),
+    },
+    read: {
+      keyless: true,
+      price: () => ({ usd: 0.001 }),
+      medianMs: () => 1_000,
+      run: overHttp({
+        request: ({ url }) => callTool("web_fetch_exa", { urls: [url], maxCharacters: PAGE_CHARACTERS }),
+        read: (reply, { url }) =>
+          readTool(reply, classify, ({ text, meta }) => {
+            const hit = readPageText(text, url)
+            const failed = /^(?:No content found|Error fetching )/.test(text.trimStart())
+            return freeLimit(text, meta) ?? (hit || failed ? page(hit) : unreadable)
+          }),
+        refused,
+      }),
+    },
+  },
+}

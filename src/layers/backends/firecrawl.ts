@@ -1,0 +1,114 @@
+import * as Schema from "effect/Schema"
+import type { Backend, Cost } from "../../domain/backend.ts"
+import { reader } from "../../domain/json.ts"
+import { fitQuery } from "../../domain/operators.ts"
+import type { Query } from "../../domain/query.ts"
+import { MINUTE, SECOND } from "../../domain/time.ts"
+import { overHttp, refusal, type Refusal, refusalOfStatus, unreadable, type WireReply } from "../../domain/wire.ts"
+import {
+  dateRange,
+  excludedDomains,
+  Figure,
+  includedDomains,
+  maybe,
+  page,
+  pageFailed,
+  Rows,
+  rowsReader,
+  Text,
+  usDate,
+} from "./rows.ts"
+
+const credits = (count: number): Cost => ({ credits: count, usd: count * 0.0038 })
+
+const timeFilter = (query: Query, now: number): string | undefined => {
+  if (query.recency) return `qdr:${query.recency[0]}`
+  const range = dateRange(query, now)
+  return range && `cdr:1,cd_min:${usDate(range[0])},cd_max:${usDate(range[1])}`
+}
+
+const Success = { success: Schema.Literal(true) }
+const readSearch = reader(
+  Schema.Struct({
+    ...Success,
+    data: Schema.Union([Rows, Schema.Struct({ web: Schema.optionalKey(Rows) })]),
+    creditsUsed: Figure,
+  }),
+)
+const readRows = rowsReader(Schema.Struct({ url: Schema.String, title: Text, description: Text }), (row) => ({
+  url: row.url,
+  title: row.title,
+  text: row.description ?? "",
+}))
+const readScrape = reader(
+  Schema.Struct({
+    ...Success,
+    data: Schema.Struct({ markdown: Text, metadata: maybe(Schema.Struct({ title: Text, statusCode: Figure })) }),
+  }),
+)
+const readLimit = reader(Schema.Struct({ success: Schema.Literal(false), retry_after_seconds: Schema.Finite }))
+
+// The keyless limit has been seen under a 200 as well as a 429.
+const keylessLimit = ({ json }: WireReply): Refusal | undefined => {
+  const seconds = readLimit(json)?.retry_after_seconds
+  return seconds === undefined ? undefined : refusal("rate-limited", { waitMs: seconds * SECOND })
+}
+
+/** Firecrawl's search and scrape. It is asked without a key only when `use` names it. */
+export const firecrawl: Backend = {
+  id: "firecrawl",
+  label: "Firecrawl",
+  baseUrl: "https://api.firecrawl.dev",
+  signupUrl: "https://www.firecrawl.dev/app/api-keys",
+  key: { variable: "FIRECRAWL_API_KEY" },
+  keyless: { waitMs: 5 * MINUTE },
+  waitMs: 6 * SECOND,
+  operations: {
+    search: {
+      keyless: true,
+      price: ({ count }) => credits(2 * Math.ceil(count / 10)),
+      medianMs: () => 2_200,
+      filters: () => ["include", "exclude", "after", "before", "country"],
+      run: overHttp({
+        request: (query, { now }) => {
+          const includeDomains = includedDomains(query, 100)
+          return {
+            path: "/v2/search",
+            body: {
+              query: fitQuery(query.words, [], 500),
+              limit: query.count,
+              // It takes one list or the other.
+              ...(includeDomains ? { includeDomains } : { excludeDomains: excludedDomains(query, 100) }),
+              tbs: timeFilter(query, now),
+              country: query.country,
+            },
+          }
+        },
+        read: (reply) => {
+          const body = readSearch(reply.json)
+          if (body === undefined) return keylessLimit(reply) ?? unreadable
+          const rows = Symbol.iterator in body.data ? body.data : (body.data.web ?? [])
+          return readRows(rows, body.creditsUsed === undefined ? undefined : credits(body.creditsUsed))
+        },
+        refused: keylessLimit,
+      }),
+    },
+    read: {
+      keyless: true,
+      price: () => credits(1),
+      medianMs: () => 2_500,
+      run: overHttp({
+        request: ({ url }) => ({ path: "/v2/scrape", body: { url, formats: ["markdown"] } }),
+        read: (reply, { url }) => {
+          const data = readScrape(reply.json)?.data
+          if (data === undefined) return keylessLimit(reply) ?? unreadable
+          // The status is the target page's own.
+          return (data.metadata?.statusCode ?? 200) >= 400
+            ? pageFailed
+            : page({ url, title: data.metadata?.title, text: data.markdown ?? "" })
+        },
+        refused: (reply) => (reply.status === 408 ? refusalOfStatus(reply, "page-failed") : keylessLimit(reply)),
+      }),
+    },
+  },
+}

@@ -1,0 +1,59 @@
+import * as Schema from "effect/Schema"
+import type { Answer, Backend } from "../../domain/backend.ts"
+import { reader } from "../../domain/json.ts"
+import type { Hit } from "../../domain/results.ts"
+import { MINUTE, SECOND } from "../../domain/time.ts"
+import { overHttp, type Refusal, refusalOfStatus, unreadable, type WireReply } from "../../domain/wire.ts"
+import { page, pageFailed, Text } from "./rows.ts"
+
+const Page = Schema.Struct({ title: Text, content: Schema.String, publishedTime: Text, warning: Text })
+const readJson = reader(Schema.Struct({ data: Page }))
+const readLimit = reader(Schema.Struct({ retryAfter: Schema.Finite }))
+
+const readText = (text: string): typeof Page.Type | undefined => {
+  // Only the first marker counts: the page behind it may repeat any of these lines.
+  const marker = /(?:^|\n)Markdown Content:\n?/.exec(text)
+  if (marker === null || !text.startsWith("Title:")) return undefined
+  const lines = text.slice(0, marker.index).split("\n")
+  const field = (name: string): string =>
+    lines.flatMap((line) => (line.startsWith(name) ? line.slice(name.length) : [])).join(" ")
+  const content = text.slice(marker.index + marker[0].length)
+  return { title: field("Title:"), publishedTime: field("Published Time:"), warning: field("Warning:"), content }
+}
+
+const read = ({ text, json }: WireReply, url: string): Answer<Hit> | Refusal => {
+  const body = readJson(json)?.data ?? readText(text)
+  if (body === undefined) return unreadable
+  // A dead or blocked page is still a 200.
+  if (/returned error|captcha/i.test(body.warning ?? "")) return pageFailed
+  return page({ url, title: body.title, publishedAt: body.publishedTime, text: body.content })
+}
+
+const refused = (reply: WireReply): Refusal | undefined => {
+  if (reply.status === 403 || reply.status === 422 || reply.status === 451) return refusalOfStatus(reply, "page-failed")
+  const seconds = readLimit(reply.json)?.retryAfter
+  return seconds === undefined ? undefined : { ...refusalOfStatus(reply), waitMs: seconds * SECOND }
+}
+
+/** Jina Reader, for reading only. It is asked without a key only when `use` names it. */
+export const jina: Backend = {
+  id: "jina",
+  label: "Jina",
+  baseUrl: "https://r.jina.ai",
+  signupUrl: "https://jina.ai/reader",
+  key: { variable: "JINA_API_KEY" },
+  keyless: { pace: { calls: 20, perMs: MINUTE }, waitMs: 3 * SECOND },
+  operations: {
+    read: {
+      keyless: true,
+      // Jina charges by tokens. This is an estimate for a page of 5,000; `usdPerThousand` replaces it.
+      price: () => ({ usd: 0.00025 }),
+      medianMs: () => 2_000,
+      run: overHttp({
+        request: ({ url }) => ({ path: `/${url}`, headers: { accept: "text/plain" } }),
+        read: (reply, { url }) => read(reply, url),
+        refused,
+      }),
+    },
+  },
+}

@@ -1,0 +1,122 @@
+import { randomUUID } from "node:crypto"
+import * as Schema from "effect/Schema"
+import type { Access, Answer, Backend, Cost } from "../../domain/backend.ts"
+import { parseJson, reader } from "../../domain/json.ts"
+import type { Hits } from "../../domain/operations.ts"
+import { fitQuery, siteOperators } from "../../domain/operators.ts"
+import type { Query } from "../../domain/query.ts"
+import { setting } from "../../domain/settings.ts"
+import { MINUTE } from "../../domain/time.ts"
+import { overHttp, refusal, type Refusal, type WireReply, type WireRequest } from "../../domain/wire.ts"
+import { callTool, readTool, reportedStatus } from "./mcp.ts"
+import { excludedDomains, includedDomains, joinExcerpts, page, Rows, rowsReader, Text, Texts } from "./rows.ts"
+
+const options = {
+  mode: setting(
+    Schema.Literals(["fast", "turbo", "basic", "advanced"]),
+    "With a key: fast (the default) and turbo cost $1 a thousand, the others $5.",
+  ),
+}
+type Options = Schema.Struct<typeof options>["Type"]
+
+const MEDIAN_MS = { turbo: 250, fast: 1_400, basic: 1_500, advanced: 3_000 }
+const modeOf = ({ key, options }: Access<Options>): keyof typeof MEDIAN_MS => (key && options.mode) ?? "fast"
+
+// The keyless allowance is accounted by session, so a process keeps to one.
+let session: string | undefined
+const sessionOf = ({ key }: Access<Options>): string | undefined => (key ? undefined : (session ??= randomUUID()))
+
+/** Settings travel in a header, and only with a key. The legacy server would otherwise pick a mode at five times the price. */
+const configHeader = (query: Query, access: Access<Options>): WireRequest["headers"] => {
+  const include = includedDomains(query, 200)
+  const sources = {
+    include_domains: include,
+    exclude_domains: excludedDomains(query, 200 - (include?.length ?? 0)),
+    after_date: query.after,
+  }
+  const config = {
+    mode: modeOf(access),
+    advanced_settings: {
+      max_results: Math.min(query.count, 20),
+      source_policy: Object.values(sources).some(Boolean) ? sources : undefined,
+      location: query.country?.toLowerCase(),
+    },
+  }
+  return new URL(access.endpoint).hostname === "mcp.parallel.ai"
+    ? { "x-parallel-mcp-config": JSON.stringify({ web_search: { override: config } }) }
+    : { "x-parallel-search-config": JSON.stringify(config) }
+}
+
+const classify = (error: string): Refusal | undefined => {
+  // An argument error may repeat the query, so the status and the sentence count only in their own places.
+  const [, status, reason] = /^Error executing tool \w+: (?:(\d{3}):|(\w+ must ))/.exec(error) ?? []
+  if (reason !== undefined) return refusal("bad-request")
+  return (
+    reportedStatus(status) ??
+    (error.slice(0, 80).includes("free-tier rate limit") ? refusal("rate-limited") : undefined)
+  )
+}
+
+const readBody = reader(Schema.Struct({ results: Rows }))
+const readUsage = reader(Schema.NonEmptyArray(Schema.Struct({ cost_usd: Schema.Finite })))
+const readRows = rowsReader(
+  Schema.Struct({ url: Schema.String, title: Text, publish_date: Text, excerpts: Texts, full_content: Text }),
+  (row) => ({
+    url: row.url,
+    title: row.title,
+    publishedAt: row.publish_date,
+    text: row.full_content || joinExcerpts(row.excerpts),
+  }),
+)
+
+const read = (reply: WireReply): Answer<Hits> | Refusal =>
+  readTool(reply, classify, ({ text, structured, meta }) => {
+    const usage = readUsage(meta["parallel/usage"])
+    const cost: Cost | undefined = usage && { usd: usage.reduce((sum, { cost_usd }) => sum + cost_usd, 0) }
+    return readRows((readBody(structured) ?? readBody(parseJson(text)))?.results, cost)
+  })
+
+/** Parallel's Search MCP server, with a key or without. */
+export const parallel: Backend<Options> = {
+  id: "parallel",
+  label: "Parallel",
+  baseUrl: "https://search.parallel.ai/mcp",
+  signupUrl: "https://platform.parallel.ai",
+  key: { variable: "PARALLEL_API_KEY" },
+  keyless: { byDefault: true, waitMs: 2 * MINUTE },
+  options,
+  operations: {
+    search: {
+      keyless: true,
+      price: (_, access) => ({ usd: modeOf(access) === "basic" || modeOf(access) === "advanced" ? 0.005 : 0.001 }),
+      medianMs: (_, access) => MEDIAN_MS[modeOf(access)],
+      filters: (_, { key }) => (key ? ["include", "exclude", "after", "country"] : ["include", "exclude"]),
+      run: overHttp({
+        request: (query, call) =>
+          callTool(
+            "web_search",
+            {
+              objective: query.words,
+              search_queries: [fitQuery(query.words, call.key ? [] : siteOperators(query), 200)],
+              session_id: sessionOf(call),
+            },
+            call.key && configHeader(query, call),
+          ),
+        read,
+      }),
+    },
+    read: {
+      keyless: true,
+      price: () => ({ usd: 0.001 }),
+      medianMs: () => 2_500,
+      run: overHttp({
+        request: ({ url }, call) =>
+          callTool("web_fetch", { urls: [url], full_content: true, session_id: sessionOf(call) }),
+        read: (reply) => {
+          const result = read(reply)
+          return "_tag" in result ? result : page(result.value.hits[0], result.cost)
+        },
+      }),
+    },
+  },
+}

@@ -1,0 +1,52 @@
+import * as Schema from "effect/Schema"
+import type { Backend } from "../../domain/backend.ts"
+import { reader } from "../../domain/json.ts"
+import { overHttp, refusalOfStatus } from "../../domain/wire.ts"
+import { excludedDomains, includedDomains, Rows, rowsReader, Text, usDate } from "./rows.ts"
+
+const readBody = reader(Schema.Struct({ results: Rows }))
+const readRows = rowsReader(Schema.Struct({ url: Schema.String, title: Text, snippet: Text, date: Text }), (row) => ({
+  url: row.url,
+  title: row.title,
+  text: row.snippet ?? "",
+  publishedAt: row.date,
+}))
+const isOutOfCredit = Schema.is(Schema.Struct({ error: Schema.Struct({ type: Schema.Literal("insufficient_quota") }) }))
+
+/** Perplexity's Search API. Its usual variable mostly holds a chat key, so it is used only when the settings name it. */
+export const perplexity: Backend = {
+  id: "perplexity",
+  label: "Perplexity",
+  baseUrl: "https://api.perplexity.ai",
+  signupUrl: "https://www.perplexity.ai/account/api",
+  key: { variable: "PERPLEXITY_API_KEY", onlyWhenNamed: true },
+  operations: {
+    search: {
+      price: () => ({ usd: 0.005 }),
+      medianMs: () => 360,
+      filters: () => ["include", "exclude", "after", "before", "language", "country"],
+      run: overHttp({
+        request: (query) => ({
+          path: "/search",
+          body: {
+            query: query.words,
+            max_results: Math.min(query.count, 20),
+            // One list, which may not mix the two kinds.
+            search_domain_filter:
+              includedDomains(query, 20) ?? excludedDomains(query, 20)?.map((domain) => `-${domain}`),
+            ...(query.recency
+              ? { search_recency_filter: query.recency }
+              : {
+                  search_after_date_filter: query.after && usDate(query.after),
+                  search_before_date_filter: query.before && usDate(query.before),
+                }),
+            search_language_filter: query.languages.length > 0 ? query.languages : undefined,
+            country: query.country,
+          },
+        }),
+        read: ({ json }) => readRows(readBody(json)?.results),
+        refused: (reply) => (isOutOfCredit(reply.json) ? refusalOfStatus(reply, "quota") : undefined),
+      }),
+    },
+  },
+}

@@ -1,0 +1,19 @@
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { Cache } from "../services/Cache.ts"
+import { type Shelf, Store } from "../services/Store.ts"
+import { memoryShelves } from "./stores/memory.ts"
+
+const onShelf = (shelf: Shelf): Cache["Service"] => ({
+  get: (key) => Effect.map(shelf.get([key]), ([text]) => text),
+  set: shelf.set,
+})
+
+/** The cache in the store. */
+export const layerCache: Layer.Layer<Cache, never, Store> = Layer.effect(
+  Cache,
+  Effect.map(Store, ({ cache }) => onShelf(cache)),
+)
+
+/** A cache of its own, in memory. */
+export const layerCacheMemory: Layer.Layer<Cache> = Layer.sync(Cache, () => onShelf(memoryShelves().cache))

@@ -1,0 +1,110 @@
+import * as Arr from "effect/Array"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
+import * as Latch from "effect/Latch"
+import * as Result from "effect/Result"
+import { type Setback, setbacksOf } from "../../domain/failures.ts"
+import { patienceMs } from "../../domain/latency.ts"
+import { type Candidate, nextStep, type Try } from "../../domain/next-step.ts"
+import type { OperationName, OutputOf } from "../../domain/operations.ts"
+import type { Route } from "../../domain/routes.ts"
+import { SECOND } from "../../domain/time.ts"
+import { Health } from "../../services/Health.ts"
+import { attempt, type AttemptServices, type Reply, steadyMs } from "./attempt.ts"
+import { type Job, operationOn } from "./plan.ts"
+
+/** However slow a route usually is, the next gets a chance after this share of the deadline. */
+const SHARE_OF_DEADLINE = 0.4
+
+export interface Finish<Output> {
+  readonly reply: Reply<Output> | undefined
+  /** Why each route that failed or was resting gave no answer, in the routes' order. */
+  readonly setbacks: ReadonlyArray<Setback>
+}
+
+/** Asks routes as `nextStep` says, until one answers or none is left. The other attempts are then interrupted. */
+export const race = Effect.fnUntraced(function* <Name extends OperationName>(
+  job: Job<Name>,
+  routes: Arr.NonEmptyReadonlyArray<Route>,
+  callStartedAt: number,
+): Effect.fn.Return<Finish<OutputOf<Name>>, never, AttemptServices> {
+  const health = yield* Health
+  const { repeat } = operationOn(job, routes[0])
+  const deadlineMs = job.policy.timeoutSeconds * SECOND
+  const hedge = job.policy.hedge && repeat === undefined
+  const elapsed = Effect.map(steadyMs, (now) => now - callStartedAt)
+
+  const tries: Array<Try> = []
+  const fibers: Array<Fiber.Fiber<unknown>> = []
+  const queuedAt = new Set<Route>()
+  const anAttemptEnded = Latch.makeUnsafe()
+  let candidates: ReadonlyArray<Candidate> = []
+  let reply: Reply<OutputOf<Name>> | undefined
+  const isWon = (): boolean => reply !== undefined && !reply.empty
+
+  const start = Effect.fnUntraced(function* (candidate: Candidate, longShot: boolean) {
+    const { route } = candidate
+    const ticket = yield* health.admit(candidate, operationOn(job, route).medianMs(job.input, route))
+    if (ticket === undefined) return yield* Effect.yieldNow
+    const startMs = yield* elapsed
+    const share = deadlineMs * SHARE_OF_DEADLINE
+    const patience = Math.min(patienceMs(candidate.health.link.latencies, ticket.medianMs), share)
+    // With no hedge to get past a route that hangs, it must leave the others some time.
+    const mustYield =
+      !hedge &&
+      repeat === undefined &&
+      routes.some((other) => other.linkId !== route.linkId && !tries.some((each) => each.route === other))
+    const timeoutMs = Math.min(deadlineMs - startMs, route.timeoutMs ?? (mustYield ? share : Infinity))
+    const begun: Try = { route, startedAt: startMs, patienceMs: patience, longShot }
+    const index = tries.push(begun) - 1
+
+    const run = Effect.gen(function* () {
+      const lane = { route, ticket, startMs, timeoutMs, patienceMs: patience, isBeaten: () => reply !== undefined }
+      const result = yield* Effect.result(attempt(job, lane))
+      if (Result.isSuccess(result) && !isWon()) reply = result.success
+      tries[index] = {
+        ...begun,
+        end: { at: yield* elapsed, result: Result.isSuccess(result) ? "empty" : result.failure },
+      }
+    })
+    fibers.push(yield* Effect.forkChild(Effect.ensuring(run, anAttemptEnded.open), { startImmediately: true }))
+  })
+
+  const steer = Effect.gen(function* () {
+    while (!isWon()) {
+      anAttemptEnded.closeUnsafe()
+      const seen = [...tries]
+      const healths = yield* health.of(routes)
+      candidates = Arr.zipWith(routes, healths, (route, health) => {
+        if (health.account.rest?.kind === "rate-limited") queuedAt.add(route)
+        return { route, health, queued: queuedAt.has(route) }
+      })
+      // An attempt that ended meanwhile has changed what was just read.
+      if (isWon() || seen.some((each, index) => each !== tries[index])) continue
+      const now = yield* Clock.currentTimeMillis
+      const step = nextStep({
+        candidates,
+        tries,
+        hedge,
+        repeatable: repeat !== "never",
+        elapsedMs: yield* elapsed,
+        deadlineMs,
+        now,
+      })
+      if (step._tag === "Stop") return
+      yield* step._tag === "Ask"
+        ? start(step.candidate, step.longShot)
+        : Effect.timeoutOption(anAttemptEnded.await, step.ms)
+      const died = fibers.map((fiber) => fiber.pollUnsafe()).find((exit) => exit && Exit.isFailure(exit))
+      if (died) return yield* died
+    }
+  })
+
+  yield* Effect.ensuring(
+    steer,
+    Effect.suspend(() => Fiber.interruptAll(fibers)),
+  )
+  return { reply, setbacks: setbacksOf(candidates, tries, yield* Clock.currentTimeMillis) }
+})

@@ -1,0 +1,33 @@
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import type { SearchError } from "../domain/errors.ts"
+import type { Page, PartialFailure, Receipt } from "../domain/results.ts"
+import type { Overrides } from "../domain/settings.ts"
+
+export const READ_TIMEOUT_SECONDS = 45
+
+/** What to keep of the pages, and settings that the call overrides. `maxTokens` is 4,000 unless given. */
+export interface ReadOptions extends Pick<Overrides, "use" | "maxTokens" | "timeoutSeconds" | "fresh" | "backends"> {
+  /** Keep the passages that answer this. Without it, the page's start comes back. */
+  readonly query?: string | undefined
+  /** Go on from this character, as given by `nextOffset`. It sets `query` aside. */
+  readonly offset?: number | undefined
+}
+
+/** The pages that could be had, and the URLs that could not. */
+export interface PagesAnswer extends Receipt {
+  readonly pages: ReadonlyArray<Page>
+  readonly failed: ReadonlyArray<PartialFailure>
+}
+
+/** Reads pages through a vendor; it never opens one itself. */
+export class Reader extends Context.Service<
+  Reader,
+  {
+    /** Up to twenty URLs, within one token budget. It fails only when none can be read. */
+    readonly read: (
+      urls: string | ReadonlyArray<string>,
+      options?: ReadOptions,
+    ) => Effect.Effect<PagesAnswer, SearchError>
+  }
+>()("searchlayer/Reader") {}

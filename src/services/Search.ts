@@ -1,0 +1,35 @@
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import type { SearchError } from "../domain/errors.ts"
+import type { Filters } from "../domain/query.ts"
+import type { Found, PartialFailure, Receipt } from "../domain/results.ts"
+import type { Overrides } from "../domain/settings.ts"
+
+/** Filters for one search, and settings that it overrides, such as `count`, `maxTokens`, `use`, `merge` and `fresh`. */
+export interface SearchOptions extends Filters, Omit<Overrides, keyof Filters | "budget" | "store" | "audit"> {
+  /** The most tokens of any one result's text. */
+  readonly maxTokensPerResult?: number | undefined
+}
+
+/** A search's results, with how they were had. */
+export interface SearchAnswer extends Found, Receipt {}
+
+/** The results of several queries, in their order. */
+export interface SearchManyAnswer extends Receipt {
+  readonly searches: ReadonlyArray<Found>
+  readonly failed: ReadonlyArray<PartialFailure>
+}
+
+/** Web search, with failover. */
+export class Search extends Context.Service<
+  Search,
+  {
+    /** The query may hold `site:`, `-site:`, `after:`, `before:` and `lang:`. No results is an answer, not an error. */
+    readonly search: (query: string, options?: SearchOptions) => Effect.Effect<SearchAnswer, SearchError>
+    /** Up to ten queries at once, within one token budget. It fails only when all of them do. */
+    readonly searchMany: (
+      queries: ReadonlyArray<string>,
+      options?: SearchOptions,
+    ) => Effect.Effect<SearchManyAnswer, SearchError>
+  }
+>()("searchlayer/Search") {}

@@ -1,0 +1,21 @@
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import type * as Redacted from "effect/Redacted"
+import type { InvalidSettings, StoreFailure } from "../domain/errors.ts"
+import type { AuditFilter, AuditPage, KeyCheck, LiveReport, StatusReport, UsageReport } from "../domain/status.ts"
+
+/** The one model behind `doctor`, `usage`, `audit`, the DSH page and the OpenClaw tab. All that it gives is plain JSON. */
+export class Status extends Context.Service<
+  Status,
+  {
+    /** Makes no request. */
+    readonly report: Effect.Effect<StatusReport, InvalidSettings>
+    /** One real call for each backend and key, past the cache and any rest. It ends the rest of those that answer. */
+    readonly live: Effect.Effect<LiveReport, InvalidSettings>
+    /** Tries a key that is not saved yet: for free where the vendor reports usage, else with one search. */
+    readonly checkKey: (backend: string, key: Redacted.Redacted) => Effect.Effect<KeyCheck, InvalidSettings>
+    /** A UTC month, given as `YYYY-MM`; by default the current one. */
+    readonly usage: (month?: string) => Effect.Effect<UsageReport, InvalidSettings>
+    readonly audit: (filter: AuditFilter) => Effect.Effect<AuditPage, StoreFailure>
+  }
+>()("searchlayer/Status") {}

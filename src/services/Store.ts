@@ -1,0 +1,47 @@
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import type { StoreFailure } from "../domain/errors.ts"
+
+/** Texts by key. A text is gone once its `ttlMs` has passed; `Infinity` keeps it. */
+export interface Shelf {
+  readonly get: (keys: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string | undefined>, StoreFailure>
+  readonly set: (key: string, text: string, ttlMs: number) => Effect.Effect<void, StoreFailure>
+  /**
+   * Changes one text atomically, across processes. `change` must be pure, as it may run more than once.
+   * It gives the result and the new text, or `undefined` to write nothing.
+   */
+  readonly update: <A>(
+    key: string,
+    ttlMs: number,
+    change: (text: string | undefined) => readonly [result: A, text: string | undefined],
+  ) => Effect.Effect<A, StoreFailure>
+}
+
+/** The shelves of one store. */
+export interface Shelves {
+  /** Replies. Bounded in size: the oldest go first. */
+  readonly cache: Shelf
+  /** Health and pacing of keys, which every machine shares. */
+  readonly accounts: Shelf
+  /** Health and pacing that depend on this machine. */
+  readonly machine: Shelf
+  /** Spending. Nothing here is ever evicted. */
+  readonly ledger: Shelf
+}
+
+/** Notes, apart from the ledger, of which ledger records this machine has paid into. They reveal that one was lost. */
+export interface Witness {
+  /** The records seen for a month, each with the way to accept its loss, as a sentence. */
+  readonly seen: (month: string) => Effect.Effect<ReadonlyArray<{ readonly since: number; readonly cure: string }>>
+  readonly note: (month: string, since: number) => Effect.Effect<void>
+}
+
+/** The state behind the cache, health, pacing and the ledger. */
+export class Store extends Context.Service<
+  Store,
+  Shelves & {
+    readonly witness: Witness
+    /** Which store it is and where, for people. It holds no password. */
+    readonly description: Effect.Effect<string>
+  }
+>()("searchlayer/Store") {}
