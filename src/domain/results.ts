@@ -64,11 +64,18 @@ export const Attempt = Schema.Struct({
     "cancelled",
   ]),
   ms: Schema.Finite,
-  /** When it began, counted from the call's start. */
-  startMs: Schema.optional(Schema.Finite),
 })
 /** One request to one backend, and how it ended. */
 export type Attempt = typeof Attempt.Type
+
+/** An attempt, with when it began, counted from the call's start. */
+export interface TimedAttempt extends Attempt {
+  readonly startMs: number
+}
+
+/** Attempts as the audit and the command's JSON give them. */
+export const untimed = (attempts: ReadonlyArray<Attempt>): Array<Attempt> =>
+  attempts.map(({ backend, outcome, ms }) => ({ backend, outcome, ms }))
 
 /** How a call was served and what it cost. */
 export interface Receipt {
@@ -79,7 +86,7 @@ export interface Receipt {
   readonly credits?: number
   /** What the user should know although the call succeeded, in our own words. */
   readonly notes: ReadonlyArray<string>
-  readonly attempts: ReadonlyArray<Attempt>
+  readonly attempts: ReadonlyArray<TimedAttempt>
 }
 
 /** The results for one query. */

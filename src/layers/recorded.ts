@@ -6,7 +6,7 @@ import * as Option from "effect/Option"
 import * as Redacted from "effect/Redacted"
 import { type AuditLine, TARGET_CHARACTERS } from "../domain/audit.ts"
 import type { InvalidSettings } from "../domain/errors.ts"
-import type { Receipt } from "../domain/results.ts"
+import { type Receipt, untimed } from "../domain/results.ts"
 import { defaults, type Policy } from "../domain/settings.ts"
 import { flatten, maskKeys, shorten } from "../domain/text.ts"
 import { Audit } from "../services/Audit.ts"
@@ -54,7 +54,7 @@ export const writeAudit = Effect.fnUntraced(function* (
     // What a task costs is on the line that ends its call.
     ...(ending.status === "started" ? { costUsd: 0 } : { ...(credits !== undefined && { credits }), costUsd }),
     cached,
-    attempts,
+    attempts: untimed(attempts),
     ...(log.requestId && { requestId: log.requestId }),
   }
   yield* Effect.catch((yield* Audit).write(line), noteFailure)

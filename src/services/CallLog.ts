@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import type * as Redacted from "effect/Redacted"
 import type { StoreFailure } from "../domain/errors.ts"
 import { toMicroUsd } from "../domain/ledger.ts"
-import type { Attempt, Receipt } from "../domain/results.ts"
+import type { Receipt, TimedAttempt } from "../domain/results.ts"
 import type { Policy } from "../domain/settings.ts"
 
 /** What the audit says of a call. */
@@ -17,7 +17,7 @@ export interface CallFacts {
 
 /** What happens during one call. It outlives a failure or a cancel, which a return value would not. */
 export class CallLog {
-  readonly attempts: Array<Attempt> = []
+  readonly attempts: Array<TimedAttempt> = []
   readonly notes: Set<string> = new Set()
   /** The keys that the call knew of, so that the audit can mask them. */
   readonly keys: Set<Redacted.Redacted> = new Set()
@@ -51,7 +51,7 @@ export class CallLog {
       costUsd: this.costUsd,
       ...(this.credits !== undefined && { credits: this.credits }),
       notes: [...this.notes],
-      attempts: this.attempts.toSorted((a, b) => (a.startMs ?? 0) - (b.startMs ?? 0)),
+      attempts: this.attempts.toSorted((a, b) => a.startMs - b.startMs),
     }
   }
 }

@@ -4,6 +4,7 @@ import * as Layer from "effect/Layer"
 import type * as Redacted from "effect/Redacted"
 import { InvalidSettings } from "../../domain/errors.ts"
 import { toMicroUsd } from "../../domain/ledger.ts"
+import { untimed } from "../../domain/results.ts"
 import { makeRoute } from "../../domain/routes.ts"
 import type { Policy } from "../../domain/settings.ts"
 import type { KeyCheck, LiveReport, UsageReport } from "../../domain/status.ts"
@@ -117,7 +118,7 @@ export const layerStatus = (
       return Status.of({
         report: withServices(Effect.flatMap(current, report)),
         live: withServices(recorded({ tool: "doctor", target: "" }, live)).pipe(
-          Effect.map(({ checks, attempts, costUsd }): LiveReport => ({ checks, attempts, costUsd })),
+          Effect.map(({ checks, attempts, costUsd }): LiveReport => ({ checks, attempts: untimed(attempts), costUsd })),
         ),
         checkKey: (backend, key) =>
           withServices(

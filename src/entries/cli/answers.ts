@@ -1,0 +1,104 @@
+import * as Effect from "effect/Effect"
+import { type Hit, type Receipt, untimed } from "../../domain/results.ts"
+import { SECOND } from "../../domain/time.ts"
+import { Reader } from "../../services/Reader.ts"
+import { Search } from "../../services/Search.ts"
+import { failureLines } from "../tools/render.ts"
+import { tavilyTools } from "../tools/tavily.ts"
+import { callTool, type ToolOptions } from "../tools/tool.ts"
+import { type Command, mistake, numberFlag, type Output, switchFlag, textFlag } from "./command.ts"
+import { dollars, duration, type Paint, paintFor } from "./terminal.ts"
+import type { Invocation } from "./usage.ts"
+
+const MOST_TOKENS = 1_000_000
+
+/** Web text sits behind a bar, so that it cannot pass for another result. */
+const hitText = (paint: Paint, { url, title, publishedAt, text }: Hit, index: number): string =>
+  [
+    `${index + 1}. ${paint("bold", title ?? new URL(url).hostname)}`,
+    `   ${paint("cyan", url)}${publishedAt ? paint("dim", `  ${publishedAt.slice(0, 10)}`) : ""}`,
+    ...(text === "" ? [] : text.split("\n").map((line) => `   ${paint("dim", "│")} ${line}`)),
+  ].join("\n")
+
+const output = (answer: Receipt, paint: Paint, text: () => string): Output => ({
+  json: { ...answer, attempts: untimed(answer.attempts) },
+  text,
+  aside: () => {
+    const attempts = answer.attempts
+      .map(({ backend, outcome, ms }) => `${backend} ${outcome} ${duration(ms)}`)
+      .join(" → ")
+    const receipt = answer.cached
+      ? "from the cache"
+      : attempts && `${attempts} · ${answer.costUsd > 0 ? dollars(answer.costUsd) : "free"}`
+    return [
+      ...answer.notes.map((note) => `${paint("yellow", "Note:")} ${note}`),
+      ...(receipt ? [paint("dim", receipt)] : []),
+    ]
+  },
+})
+
+const commonOptions = Effect.fnUntraced(function* (invocation: Invocation) {
+  const use = textFlag(invocation, "use")
+    ?.split(/[\s,]+/)
+    .filter(Boolean)
+  if (use?.length === 0) return yield* mistake("--use takes backends, such as exa,tavily.")
+  return {
+    use,
+    fresh: switchFlag(invocation, "fresh"),
+    maxTokens: yield* numberFlag(invocation, "max-tokens", 1, MOST_TOKENS),
+  }
+})
+
+export const search: Command = Effect.fnUntraced(function* (invocation, { terminal }) {
+  const options = {
+    ...(yield* commonOptions(invocation)),
+    count: yield* numberFlag(invocation, "count", 1, 50),
+    merge: switchFlag(invocation, "merge"),
+  }
+  const answer = yield* (yield* Search).search(invocation.operands.join(" "), options)
+  const paint = paintFor(terminal)
+  return output(
+    answer,
+    paint,
+    () => answer.results.map((hit, index) => hitText(paint, hit, index)).join("\n\n") || "No results.",
+  )
+})
+
+export const read: Command = Effect.fnUntraced(function* (invocation, { terminal }) {
+  const offset = yield* numberFlag(invocation, "offset", 0, Number.MAX_SAFE_INTEGER)
+  const answer = yield* (yield* Reader).read(invocation.operands, {
+    ...(yield* commonOptions(invocation)),
+    query: textFlag(invocation, "query"),
+    offset,
+  })
+  const paint = paintFor(terminal)
+  const pageTexts = (): Array<string> =>
+    answer.pages.map(({ nextOffset, characters, ...page }, index) => {
+      const more = nextOffset === undefined ? "" : `\n   More: --offset ${nextOffset} (of ${characters} characters)`
+      return (
+        hitText(paint, page, index) +
+        more +
+        (page.text === "" && !page.truncated ? `\n   Nothing more: the page has ${characters} characters.` : "")
+      )
+    })
+  return output(answer, paint, () => [...pageTexts(), ...failureLines(answer.failed)].join("\n\n"))
+})
+
+/** The five Tavily tools, with their arguments as flags. */
+export const tavily: Command = Effect.fnUntraced(function* (invocation, { terminal }) {
+  const { name, operands, flags } = invocation
+  const tool = tavilyTools.find((each) => each.name === name.replace(" ", "_"))
+  if (tool === undefined) return yield* mistake(`There is no command ${name}.`)
+  const [operand = ""] = Object.keys(tool.parameters.jsonSchema().properties ?? {})
+  if (operand === "url" && operands.length > 1) return yield* mistake(`${name} takes one URL.`)
+
+  const options: ToolOptions = {
+    fresh: switchFlag(invocation, "fresh"),
+    timeoutSeconds: yield* numberFlag(invocation, "timeout", 1, 3600),
+    onProgress: ({ requestId, elapsedMs }) =>
+      Effect.sync(() => terminal.err(`Research ${requestId} is running (${Math.round(elapsedMs / SECOND)} s)`)),
+  }
+  const args = { ...flags, [operand]: operand === "urls" ? operands : operands.join(" ") }
+  const answer = yield* callTool(tool, args, { options: Effect.succeed(options) })
+  return output(answer, paintFor(terminal), () => tool.render({ ...answer, notes: [] }))
+})

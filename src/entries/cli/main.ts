@@ -1,0 +1,48 @@
+import { version } from "../../domain/version.ts"
+import type { Terminal } from "./terminal.ts"
+import { type Invocation, readCommandLine } from "./usage.ts"
+
+const INTERRUPTED = 130
+
+const terminal: Terminal = {
+  out: (text) => void process.stdout.write(`${text}\n`),
+  err: (text) => void process.stderr.write(`${text}\n`),
+  stream: process.stdout,
+}
+
+const run = async (invocation: Invocation, signal: AbortSignal): Promise<number> => {
+  const { config, tavily } = invocation.flags
+  const file = typeof config === "string" ? config : undefined
+  if (invocation.name !== "mcp")
+    return (await import("./standalone.ts")).runStandalone(invocation, file, terminal, signal)
+  await (await import("../mcp/server.ts")).serveMcp({ config: file, tavily: tavily === true }, signal)
+  return 0
+}
+
+const statusOf = async (argv: ReadonlyArray<string>): Promise<number> => {
+  const line = readCommandLine(argv)
+  if ("mistake" in line) {
+    if (argv.includes("--json"))
+      terminal.out(
+        JSON.stringify({ error: { _tag: "InvalidArguments", message: line.mistake.split("\n")[0] }, attempts: [] }),
+      )
+    else terminal.err(line.mistake)
+    return 2
+  }
+  if (!("name" in line)) {
+    terminal.out("help" in line ? line.help : version)
+    return 0
+  }
+  const stop = new AbortController()
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => stop.abort())
+  return run(line, stop.signal).catch((error: unknown) => (stop.signal.aborted ? INTERRUPTED : Promise.reject(error)))
+}
+
+/** Runs the command, and ends the process. */
+export const main = async (argv: ReadonlyArray<string>): Promise<void> => {
+  // `searchlayer audit | head` closes the pipe early, which is no failure.
+  process.stdout.on("error", () => {})
+  const status = await statusOf(argv)
+  // A connection attempt that nobody waits for any more would keep the process for seconds.
+  process.stderr.write("", () => process.stdout.write("", () => process.exit(status)))
+}

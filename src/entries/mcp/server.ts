@@ -1,0 +1,113 @@
+import * as NodeStdio from "@effect/platform-node-shared/NodeStdio"
+import * as McpProtocol from "effect/ai/McpProtocol"
+import * as McpSchema from "effect/ai/McpSchema"
+import * as McpServer from "effect/ai/McpServer"
+import * as Cause from "effect/Cause"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as Latch from "effect/Latch"
+import * as Layer from "effect/Layer"
+import * as Schema from "effect/Schema"
+import { SECOND } from "../../domain/time.ts"
+import { version } from "../../domain/version.ts"
+import { problemOf } from "../shared/problems.ts"
+import { tavilyTools } from "../tools/tavily.ts"
+import { callTool, type Tool, type ToolOptions, type ToolServices } from "../tools/tool.ts"
+import { webRead, webSearch } from "../tools/web.ts"
+
+export interface McpOptions {
+  readonly config: string | undefined
+  readonly tavily: boolean
+}
+
+/** The handshake goes first. The rest of the program loads at the first call, or after this long without one. */
+const LOAD_AFTER_MS = SECOND / 4
+/** Calls that are under way when stdin ends get this long to answer. */
+const DRAIN_MS = 2 * SECOND
+
+const protocols = [
+  McpProtocol.v2026_07_28,
+  McpProtocol.v2025_11_25,
+  McpProtocol.v2025_06_18,
+  McpProtocol.v2025_03_26,
+  McpProtocol.v2024_11_05,
+] as const
+
+const hasProgressToken = Schema.is(Schema.Struct({ progressToken: McpSchema.ProgressToken }))
+
+const reportProgress = (server: McpServer.McpServer["Service"], metadata: unknown): ToolOptions["onProgress"] =>
+  hasProgressToken(metadata)
+    ? ({ requestId, elapsedMs }) =>
+        Effect.ignore(
+          server.notifications["notifications/progress"]({
+            progressToken: metadata.progressToken,
+            progress: elapsedMs / SECOND,
+            message: `Research ${requestId} is running`,
+          }),
+        )
+    : undefined
+
+const reply = (text: string, isError: boolean): McpSchema.CallToolResult =>
+  new McpSchema.CallToolResult({ content: [{ type: "text", text }], ...(isError && { isError }) })
+
+const mount = (
+  server: McpServer.McpServer["Service"],
+  tool: Tool,
+  services: Effect.Effect<Context.Context<ToolServices>>,
+): Effect.Effect<void> =>
+  server.addTool({
+    tool: new McpSchema.Tool({
+      name: tool.name,
+      description: tool.description,
+      inputSchema: Schema.decodeUnknownSync(McpSchema.Tool.fields.inputSchema)(tool.parameters.jsonSchema()),
+      // Clients run read-only tools without asking. The Tavily tools can spend hundreds of credits.
+      ...(!tavilyTools.includes(tool) && { annotations: { readOnlyHint: true } }),
+    }),
+    annotations: Context.empty(),
+    handle: Effect.fnUntraced(
+      function* (args: unknown) {
+        const { clientInfo, requestMetadata } = yield* McpSchema.McpRequestContext
+        const options = Effect.succeed({ onProgress: reportProgress(server, requestMetadata) })
+        const answer = yield* Effect.provideContext(
+          callTool(tool, args, { caller: clientInfo?.name, options }),
+          yield* services,
+        )
+        return reply(tool.render(answer), false)
+      },
+      Effect.catchCause((cause) =>
+        Cause.hasInterruptsOnly(cause)
+          ? Effect.interrupt
+          : Effect.succeed(reply(problemOf(Cause.squash(cause)).message, true)),
+      ),
+    ),
+  })
+
+const registrations = ({ config, tavily }: McpOptions): Layer.Layer<never, never, McpServer.McpServer> =>
+  Layer.effectDiscard(
+    Effect.gen(function* () {
+      const server = yield* McpServer.McpServer
+      const wanted = Latch.makeUnsafe()
+      const loading = yield* Effect.timeoutOption(wanted.await, LOAD_AFTER_MS).pipe(
+        Effect.andThen(Effect.promise(() => import("../shared/standalone.ts"))),
+        Effect.flatMap(({ layerStandalone }) => Layer.build(layerStandalone(config))),
+        Effect.forkScoped,
+      )
+      const services = Effect.andThen(wanted.open, Fiber.join(loading))
+      for (const tool of [webSearch, webRead, ...(tavily ? tavilyTools : [])]) yield* mount(server, tool, services)
+    }),
+  )
+
+const stdinEnded = Effect.callback<void>((resume) => void process.stdin.once("end", () => resume(Effect.void)))
+
+/** Serves MCP on stdio until stdin ends or the signal aborts. */
+export const serveMcp = async (options: McpOptions, signal: AbortSignal): Promise<void> => {
+  const session = McpServer.runStdio({ name: "searchlayer", version, protocols, registrations: registrations(options) })
+  const exit = await Effect.raceFirst(session, Effect.andThen(stdinEnded, Effect.sleep(DRAIN_MS))).pipe(
+    Effect.provide([McpServer.McpServer.layer, NodeStdio.layer]),
+    // Nothing in this process collects spans.
+    Effect.withTracerEnabled(false),
+    (effect) => Effect.runPromiseExit(effect, { signal }),
+  )
+  if (exit._tag === "Failure" && !Cause.hasInterruptsOnly(exit.cause)) throw Cause.squash(exit.cause)
+}
