@@ -4,7 +4,7 @@ import { Cache } from "../services/Cache.ts"
 import { type Shelf, Store } from "../services/Store.ts"
 import { memoryShelves } from "./stores/memory.ts"
 
-const onShelf = (shelf: Shelf): Cache["Service"] => ({
+export const onShelf = (shelf: Shelf): Cache["Service"] => ({
   get: (key) => Effect.map(shelf.get([key]), ([text]) => text),
   set: shelf.set,
 })
