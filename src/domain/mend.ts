@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein"
 import * as Predicate from "effect/Predicate"
+import * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
 import * as SchemaIssue from "effect/SchemaIssue"
 import { parseJson } from "./json.ts"
@@ -33,7 +34,7 @@ const branchFor = (branches: ReadonlyArray<Shape>, value: unknown): Shape | unde
   // A query may itself look like JSON, so text counts as a list only if it lists strings.
   const isList =
     Array.isArray(value) || (Array.isArray(parsed) && parsed.length > 0 && parsed.every(Predicate.isString))
-  const type = isList ? "array" : Predicate.isObject(value) ? "object" : "string"
+  const type = isList ? "array" : Predicate.isObject(value) && !Redacted.isRedacted(value) ? "object" : "string"
   return branches.find((branch) => branch.type === type)
 }
 
@@ -66,6 +67,8 @@ export const mend = (shape: Shape, value: unknown, loose: boolean): unknown => {
     return /^(?:true|yes|on|1)$/.test(word) ? true : /^(?:false|no|off|0)$/.test(word) ? false : value
   }
   if (shape.type !== "string") return value
+  // The Schema wraps a secret again. A wrong choice is shown back, so one given as a choice stays wrapped.
+  if (Redacted.isRedacted(value) && shape.enum === undefined) return Redacted.value(value)
   if (loose && Array.isArray(value) && value.length === 1 && !Array.isArray(value[0]))
     return mend(shape, value[0], loose)
   if (loose && Predicate.isNumber(value)) return String(value)

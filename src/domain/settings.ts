@@ -72,7 +72,7 @@ export const backendFields = {
   usdPerThousand: setting(Amount, "Your price for 1,000 calls, or for 1,000 credits where the vendor counts those."),
 }
 
-const generalFields = {
+export const generalFields = {
   allowKeyless: setting(Schema.Boolean, "Fall back on vendors' keyless allowances."),
   merge: setting(Schema.Boolean, "Ask several backends at once and fuse their results."),
   hedge: setting(Schema.Boolean, "Start a second request when the first is slower than usual."),
@@ -114,14 +114,21 @@ export interface Policy extends Required<General> {
   readonly use?: ReadonlyArray<string>
   readonly backends: Readonly<Record<string, BackendSettings>>
   readonly fresh?: boolean
+  /** Backends to ask first. Unlike `use`, it adds none and leaves keyless ones a fallback. */
+  readonly order?: ReadonlyArray<string>
 }
 
-/** Settings as people write them. */
-export type SettingsInput = Schema.Struct<typeof generalFields>["Encoded"] & {
+type KeyInput = string | Redacted.Redacted | KeyReference
+
+type BackendInput = Omit<Schema.Struct<typeof backendFields>["Encoded"], "apiKey"> & {
+  readonly apiKey?: KeyInput | ReadonlyArray<KeyInput>
+}
+
+/** Settings as people write them. In code, a key or the store's URL may already be `Redacted`. */
+export type SettingsInput = Omit<Schema.Struct<typeof generalFields>["Encoded"], "store"> & {
   readonly use?: ReadonlyArray<string>
-  readonly backends?: Readonly<
-    Record<string, Schema.Struct<typeof backendFields>["Encoded"] & Readonly<Record<string, unknown>>>
-  >
+  readonly store?: string | Redacted.Redacted
+  readonly backends?: Readonly<Record<string, BackendInput & Readonly<Record<string, unknown>>>>
 }
 
 export const defaults: Policy = {
@@ -162,8 +169,11 @@ export const override = (policy: Policy, overrides: Overrides | undefined): Poli
   }
 }
 
-/** The one Schema of the settings, for these backends. */
-export const settingsSchema = (backends: ReadonlyArray<Backend>): Schema.Codec<Overrides, unknown> => {
+/** The one Schema of the settings, for these backends. A host may keep fields of its own `beside` them. */
+export const settingsSchema = <const Beside extends Schema.Struct.Fields = {}>(
+  backends: ReadonlyArray<Backend>,
+  beside?: Beside,
+): Schema.Codec<Overrides & Schema.Struct<Beside>["Type"], unknown> => {
   const Use = Schema.Array(Schema.Literals(backends.map(({ id }) => id))).check(
     Schema.isMinLength(1, { message: "must name a backend, or be left out" }),
   )
@@ -174,7 +184,8 @@ export const settingsSchema = (backends: ReadonlyArray<Backend>): Schema.Codec<O
     use: setting(Use, "Exactly these backends, in this order. Default: those with a key, then the keyless ones."),
     ...generalFields,
     backends: setting(Schema.Struct(Object.fromEntries(own)), "Each backend's own settings."),
-  }) as Schema.Codec<Overrides, unknown>
+    ...beside,
+  }) as unknown as Schema.Codec<Overrides & Schema.Struct<Beside>["Type"], unknown>
 }
 
 /** Decodes settings strictly, after putting right what is plainly meant. `where` names the block in a message. */
