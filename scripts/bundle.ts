@@ -44,13 +44,12 @@ await build({
 })
 
 // The library runs on the app's own copy of Effect.
-if (existsSync("src/entries/testing/index.ts"))
-  await build({
-    ...common("library"),
-    entry: { effect: "src/entries/effect/index.ts", testing: "src/entries/testing/index.ts" },
-    external: [/^effect(\/|$)/, "supports-color"],
-    dts: true,
-  })
+await build({
+  ...common("library"),
+  entry: { effect: "src/entries/effect/index.ts", testing: "src/entries/testing/index.ts" },
+  external: [/^effect(\/|$)/, "supports-color"],
+  dts: true,
+})
 
 // DSH loads a page as a classic script that hands its module to the shell.
 if (existsSync("src/entries/dsh/page/index.tsx"))

@@ -25,15 +25,15 @@ import { layerStore } from "./store.ts"
 import { layerTavily } from "./tavily.ts"
 
 /** What differs from one entry to another. */
-export interface Parts {
-  readonly settings: Layer.Layer<Settings, never, Backends>
-  readonly secrets: Layer.Layer<Secrets>
-  readonly transport: Layer.Layer<Transport>
+export interface Parts<E = never, R = never> {
+  readonly settings: Layer.Layer<Settings, E, Backends>
+  readonly secrets: Layer.Layer<Secrets, E, R>
+  readonly transport: Layer.Layer<Transport, E, R>
   /** Without one, everything stays in memory. */
   readonly stateFolder?: string | undefined
   readonly backends?: ReadonlyArray<Backend> | undefined
-  readonly cache?: Layer.Layer<Cache> | undefined
-  readonly audit?: Layer.Layer<Audit> | undefined
+  readonly cache?: Layer.Layer<Cache, E, R> | undefined
+  readonly audit?: Layer.Layer<Audit, E, R> | undefined
 }
 
 export type App =
@@ -52,7 +52,7 @@ export type App =
   | Backends
 
 /** The whole program. Building it opens no file and no socket. */
-export const layerApp = ({
+export const layerApp = <E = never, R = never>({
   settings,
   secrets,
   transport,
@@ -60,10 +60,13 @@ export const layerApp = ({
   backends = builtInBackends,
   cache,
   audit,
-}: Parts): Layer.Layer<App> =>
+}: Parts<E, R>): Layer.Layer<App, E, R> =>
   Layer.mergeAll(layerSearch, layerReader, layerTavily).pipe(
     Layer.provideMerge(layerDispatcher),
-    Layer.provideMerge(Layer.mergeAll(cache ?? layerCache, layerHealth, layerBudget)),
+    Layer.provideMerge(Layer.mergeAll(layerHealth, layerBudget)),
+    // Layers are shared by identity, so a second program in one app would otherwise run on the first one's settings.
+    Layer.fresh,
+    Layer.provideMerge<R | Store, E, Cache>(cache ?? Layer.fresh(layerCache)),
     Layer.provideMerge(layerStore(stateFolder)),
     Layer.provideMerge(Layer.mergeAll(settings, secrets, transport, audit ?? layerAudit(stateFolder))),
     Layer.provideMerge(Layer.succeed(Backends, backends)),

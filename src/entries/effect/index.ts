@@ -1,0 +1,71 @@
+// Layers
+export {
+  layer,
+  layerHttpClient,
+  type LayerOptions,
+  layerSecrets,
+  type LayerSettings,
+  type Searchlayer,
+} from "./layer.ts"
+export { layerAudit } from "../../layers/audit.ts"
+export { layerCacheMemory } from "../../layers/cache.ts"
+export { layerTavilyToolkit, layerWebToolkit, TavilyToolkit, WebToolkit } from "./toolkit.ts"
+
+// Services to call
+export { type PagesAnswer, Reader, type ReadOptions } from "../../services/Reader.ts"
+export { Search, type SearchAnswer, type SearchManyAnswer, type SearchOptions } from "../../services/Search.ts"
+export {
+  type CrawlAnswer,
+  type MapAnswer,
+  type ResearchAnswer,
+  type ResearchOptions,
+  Tavily,
+  type TavilyOptions,
+  type TavilySearchAnswer,
+} from "../../services/Tavily.ts"
+
+// Services to replace, and two that only appear in types
+export { Audit } from "../../services/Audit.ts"
+export { Cache } from "../../services/Cache.ts"
+export { Secrets } from "../../services/Secrets.ts"
+export type { Settings } from "../../services/Settings.ts"
+export type { Transport } from "../../services/Transport.ts"
+
+// Schemas
+export { AuditLine } from "../../domain/audit.ts"
+export { Attempt, Hit, type Page, type Receipt, SearchResult } from "../../domain/results.ts"
+export { KeyReference } from "../../domain/settings.ts"
+export {
+  ResearchTask,
+  TavilyCrawlInput,
+  TavilyExtractInput,
+  TavilyResearchInput,
+  TavilySearchInput,
+  TavilyUsage,
+} from "../../domain/tavily.ts"
+
+// Errors
+export {
+  AllBackendsFailed,
+  BackendError,
+  BudgetExceeded,
+  InvalidApiKey,
+  InvalidArguments,
+  InvalidRequest,
+  InvalidSettings,
+  MissingApiKey,
+  PageUnavailable,
+  QuotaExceeded,
+  RateLimited,
+  type SearchError,
+  StoreFailure,
+  TimedOut,
+  Unreachable,
+  UpstreamFailure,
+} from "../../domain/errors.ts"
+
+// A backend of the app's own
+export type { Answer, Backend, Call, Cost, Operation } from "../../domain/backend.ts"
+export type { Hits } from "../../domain/operations.ts"
+export type { Filter, Query } from "../../domain/query.ts"
+export { overHttp, refusal, type Refusal, unreadable, type WireReply, type WireRequest } from "../../domain/wire.ts"
