@@ -13,6 +13,7 @@ import {
 import { paceLeft, refusalOfRest, restLeft } from "./health.ts"
 import type { Candidate, Try } from "./next-step.ts"
 import { keyCure, type Route } from "./routes.ts"
+import { DAY } from "./time.ts"
 import { refusal, type Refusal } from "./wire.ts"
 
 export interface Setback {
@@ -55,7 +56,12 @@ const ERRORS = {
 /** The typed error for a route's refusal, with what to do about it. */
 export const errorOf = (route: Route, { kind, status, waitMs, detail, cure }: Refusal): BackendError => {
   const facts = { backend: route.backend.id, status, detail, cure: cure ?? cureFor(route, kind) }
-  return kind === "rate-limited" ? new RateLimited({ ...facts, retryAfterMs: waitMs }) : new ERRORS[kind](facts)
+  if (kind !== "rate-limited") return new ERRORS[kind](facts)
+  // A stated wait is believed up to a day.
+  return new RateLimited({
+    ...facts,
+    retryAfterMs: waitMs !== undefined && waitMs >= 0 ? Math.min(waitMs, DAY) : undefined,
+  })
 }
 
 const KINDS: Readonly<Record<BackendError["_tag"], Refusal["kind"]>> = {
@@ -103,18 +109,17 @@ export const setbacksOf = (
 export const failoverNotes = (
   routes: ReadonlyArray<Route>,
   setbacks: ReadonlyArray<Setback>,
-  answeredBy: Route,
+  asked: ReadonlyArray<Route>,
 ): Array<string> => {
   const toMend = setbacks.filter(({ error }) =>
     ["InvalidApiKey", "QuotaExceeded", "BudgetExceeded"].includes(error._tag),
   )
-  const own = new Set(routes.flatMap(({ backend, fallback }) => (fallback ? [] : [backend.id])))
-  const leftOwn = answeredBy.fallback && own.size > 0
+  const names = (among: ReadonlyArray<Route>, fallback: boolean): string =>
+    [...new Set(among.flatMap((route) => (route.fallback === fallback ? [route.backend.id] : [])))].join(" and ")
+  const [own, keyless] = [names(routes, false), names(asked, true)]
   return [
     ...toMend.map(({ error }) => error.message),
-    ...(leftOwn
-      ? [`Keyless ${answeredBy.backend.id} answered, since your own ${[...own].join(" and ")} did not.`]
-      : []),
+    ...(own && keyless ? [`Asked keyless ${keyless}, since your own ${own} did not answer.`] : []),
   ]
 }
 

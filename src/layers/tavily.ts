@@ -1,9 +1,10 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { PageUnavailable, type SearchError } from "../domain/errors.ts"
-import type { Hit, Receipt } from "../domain/results.ts"
+import type { Receipt } from "../domain/results.ts"
 import { override, type Policy, sitesOf } from "../domain/settings.ts"
-import { cutPages, listWithin, withPassages } from "../domain/sift.ts"
+import { listWithin, withPassages } from "../domain/sift.ts"
+import { cutSite } from "../domain/site.ts"
 import type { TavilyCrawlInput, TavilyExtractInput, TavilySearchInput } from "../domain/tavily.ts"
 import { estimateTokens } from "../domain/tokens.ts"
 import { isAllowed } from "../domain/url.ts"
@@ -103,15 +104,7 @@ const walk = Effect.fnUntraced(function* (
 
 const crawl = Effect.fnUntraced(function* (input: TavilyCrawlInput, policy: Policy, log: CallLog) {
   const { hits, failedUrls } = yield* walk("crawl", input, policy, log)
-  const maxTokens = input.max_tokens ?? TOKENS.crawl
-  const words = input.instructions ?? ""
-  // With hundreds of pages their URLs alone would spend the budget, so they get a third of it at most.
-  const listable = (pages: ReadonlyArray<Hit>): Array<Hit> => listWithin(pages, ({ url }) => url, maxTokens / 3)
-  const answering = words && listable(hits).length < hits.length ? withPassages(hits, words, maxTokens) : hits
-  const shown = listable(
-    hits.filter((hit, index) => answering === hits || (hit.text !== "" && answering[index]?.text !== "")),
-  )
-  const pages = cutPages(shown, words, maxTokens - shown.reduce((sum, { url }) => sum + estimateTokens(url), 0))
+  const pages = cutSite(hits, input.instructions ?? "", input.max_tokens ?? TOKENS.crawl)
   const { message } = new PageUnavailable({ backend: "tavily" })
   return { pages, omitted: hits.length - pages.length, failed: failedUrls.map((url) => partialFailure(url, message)) }
 })

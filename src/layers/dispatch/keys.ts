@@ -37,6 +37,17 @@ const givenKey = Effect.fnUntraced(function* (
   )
 })
 
+/** Whether the backend's usual variable is meant for a relay's key. */
+export const isForRelay = Effect.fnUntraced(function* (
+  backend: Backend,
+  policy: Policy,
+): Effect.fn.Return<boolean, never, Secrets> {
+  const id = backend.key?.relayVariable
+  const relay = id === undefined ? undefined : yield* (yield* Secrets).read({ source: "env", id })
+  const relayUrl = relay && Redacted.value(relay).trim()
+  return !!relayUrl && ![backend.baseUrl, endpointOf(backend, policy)].some((url) => hostOf(url) === hostOf(relayUrl))
+})
+
 const foundKey = Effect.fnUntraced(function* (
   backend: Backend,
   policy: Policy,
@@ -47,13 +58,9 @@ const foundKey = Effect.fnUntraced(function* (
   const secret = yield* secrets.read({ source: "env", id: variable })
   if (secret === undefined) return undefined
 
-  const relay = relayVariable === undefined ? undefined : yield* secrets.read({ source: "env", id: relayVariable })
-  const relayUrl = relay && Redacted.value(relay).trim()
-  const isOurs =
-    !relayUrl || [backend.baseUrl, endpointOf(backend, policy)].some((url) => hostOf(url) === hostOf(relayUrl))
-  return isOurs
-    ? usableKey(secret, variable, true)
-    : `${variable} is left alone, since ${relayVariable} names another host`
+  return (yield* isForRelay(backend, policy))
+    ? `${variable} is left alone, since ${relayVariable} names another host`
+    : usableKey(secret, variable, true)
 })
 
 /** A backend's keys: those that the settings give, or else the one in its usual variable. */
@@ -62,9 +69,10 @@ export const keyringOf = Effect.fnUntraced(function* (
   policy: Policy,
 ): Effect.fn.Return<Keyring, never, Secrets> {
   const given = Arr.ensure(policy.backends[backend.id]?.apiKey ?? [])
+  const place = policy.keyPlaces?.[backend.id] ?? `backends.${backend.id}.apiKey`
   const lookups: Array<Lookup | undefined> = []
   for (const [index, each] of given.entries()) {
-    lookups.push(yield* givenKey(each, `backends.${backend.id}.apiKey${given.length > 1 ? `[${index}]` : ""}`))
+    lookups.push(yield* givenKey(each, `${place}${given.length > 1 ? `[${index}]` : ""}`))
   }
   if (!lookups.some(Boolean)) lookups.push(yield* foundKey(backend, policy))
   const keys = lookups.filter((lookup) => typeof lookup === "object")

@@ -16,12 +16,13 @@ import { attempt, type AttemptServices, type Reply, steadyMs } from "./attempt.t
 import { type Job, operationOn } from "./plan.ts"
 
 /** However slow a route usually is, the next gets a chance after this share of the deadline. */
-const SHARE_OF_DEADLINE = 0.4
+export const SHARE_OF_DEADLINE = 0.4
 
 export interface Finish<Output> {
   readonly reply: Reply<Output> | undefined
   /** Why each route that failed or was resting gave no answer, in the routes' order. */
   readonly setbacks: ReadonlyArray<Setback>
+  readonly asked: ReadonlyArray<Route>
 }
 
 /** Asks routes as `nextStep` says, until one answers or none is left. The other attempts are then interrupted. */
@@ -106,5 +107,6 @@ export const race = Effect.fnUntraced(function* <Name extends OperationName>(
     steer,
     Effect.suspend(() => Fiber.interruptAll(fibers)),
   )
-  return { reply, setbacks: setbacksOf(candidates, tries, yield* Clock.currentTimeMillis) }
+  const setbacks = setbacksOf(candidates, tries, yield* Clock.currentTimeMillis)
+  return { reply, setbacks, asked: tries.map(({ route }) => route) }
 })

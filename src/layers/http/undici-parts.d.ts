@@ -3,11 +3,11 @@ declare module "undici/lib/dispatcher/env-http-proxy-agent.js" {
   export { EnvHttpProxyAgent as default } from "undici"
 }
 
-declare module "undici/lib/api/api-request.js" {
-  import type { Dispatcher } from "undici"
+declare module "undici/lib/dispatcher/dispatcher.js" {
+  export { Dispatcher as default } from "undici"
+}
 
-  export default function request(
-    this: Dispatcher,
-    options: Dispatcher.RequestOptions,
-  ): Promise<Dispatcher.ResponseData>
+declare module "undici/lib/api/*" {
+  const method: unknown
+  export default method
 }

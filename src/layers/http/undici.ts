@@ -4,13 +4,18 @@ import { createUnzip } from "node:zlib"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Dispatcher } from "undici"
+import connectThrough from "undici/lib/api/api-connect.js"
 import request from "undici/lib/api/api-request.js"
+import BaseDispatcher from "undici/lib/dispatcher/dispatcher.js"
 import EnvHttpProxyAgent from "undici/lib/dispatcher/env-http-proxy-agent.js"
 import { MINUTE, SECOND } from "../../domain/time.ts"
 import { refusal, type Refusal } from "../../domain/wire.ts"
 import { Transport } from "../../services/Transport.ts"
 import { faultOf } from "./faults.ts"
 import { describeProxy, type Proxies } from "./proxy.ts"
+
+// What undici's entry point would have done: the proxy agent opens its tunnels with `connect`.
+Object.assign(BaseDispatcher.prototype, { request, connect: connectThrough })
 
 const connect = { timeout: 5 * SECOND }
 // An agent thinks for a while between searches, and a new TLS connection costs two round trips. The deadline is ours.
@@ -47,8 +52,8 @@ const send =
       const { origin, pathname, search } = new URL(outgoing.url)
       const { body = null } = outgoing
       const headers = { ...outgoing.headers, "accept-encoding": "gzip" }
-      request
-        .call(agent, { origin, path: pathname + search, method: body === null ? "GET" : "POST", headers, body, signal })
+      agent
+        .request({ origin, path: pathname + search, method: body === null ? "GET" : "POST", headers, body, signal })
         .then(receive, (error: unknown) => end(explain(error)))
       return Effect.sync(abort)
     })

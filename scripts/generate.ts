@@ -1,0 +1,6 @@
+// Writes the files that are derived from the settings Schema.
+import { writeManifest } from "./generate/manifest.ts"
+import { writeSettingsPage } from "./generate/settings-page.ts"
+
+writeManifest()
+writeSettingsPage()

@@ -1,0 +1,72 @@
+import { appendFileSync, mkdirSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import { expect, it } from "@effect/vitest"
+import * as Effect from "effect/Effect"
+import { layerTest, memoryAudit, memorySecrets } from "../../src/entries/testing/index.ts"
+import { layerAudit } from "../../src/layers/audit.ts"
+import { readAudit } from "../../src/layers/status/audit-files.ts"
+import { tempDir } from "../support/process.ts"
+import { found, keyed, search } from "../support/scripts.ts"
+
+const run = (audit, settings = {}) =>
+  Effect.provide(
+    layerTest({ backends: [keyed("a", found)], secrets: memorySecrets({ A: "shapeless" }), audit, settings }),
+  )
+
+it.effect("writes the stated line, with keys masked before the target is cut", () => {
+  const audit = memoryAudit()
+  return Effect.gen(function* () {
+    yield* search({}, "shapeless and tvly-dev-abcdefghijklmnop")
+    yield* search({}, `${"word ".repeat(78)}sk-${"0a".repeat(16)} ${"more ".repeat(50)}`)
+    expect(audit.lines[0]).toEqual({
+      v: 1,
+      at: "1970-01-01T00:00:00.000Z",
+      tool: "search",
+      target: "*** and ***",
+      status: "ok",
+      latencyMs: 0,
+      resultCount: 1,
+      costUsd: 0.01,
+      cached: false,
+      attempts: [{ backend: "a", outcome: "ok", ms: 0 }],
+    })
+    expect(audit.lines[1].target).toMatch(/^(word ){78}\*\*\* more…$/)
+  }).pipe(run(audit))
+})
+
+it.effect.each([
+  [{ audit: "no-queries" }, [{ target: "", status: "ok" }]],
+  [{ audit: "off" }, []],
+  [{ adit: "off" }, [{ target: "", errorCode: "InvalidSettings" }]],
+])("records no query under %j", ([settings, lines]) => {
+  const audit = memoryAudit()
+  return Effect.map(search({}, "private"), () => expect(audit.lines).toMatchObject(lines)).pipe(run(audit, settings))
+})
+
+it.effect("is not harmed by a torn line, and is read back filtered and paged", () => {
+  const folder = tempDir("audit")
+  const path = join(folder, "audit-197001.jsonl")
+  return Effect.gen(function* () {
+    yield* search({}, 'first "status":"error"')
+    appendFileSync(path, '{"v":1,"at":"1970-01-01T00:00:00.000Z","tool":"sea')
+    yield* search({}, "Second")
+    yield* search({}, "")
+    expect(JSON.parse(readFileSync(path, "utf8").split("\n")[2]).target).toBe("Second")
+    const targets = (filter) =>
+      Effect.map(readAudit(folder, { limit: 9, since: 0, ...filter }, 0), ({ lines }) =>
+        lines.map(({ target }) => target),
+      )
+    expect(yield* targets({})).toEqual(["", "Second", 'first "status":"error"'])
+    expect(yield* targets({ offset: 1, limit: 1 })).toEqual(["Second"])
+    expect(yield* targets({ failed: true })).toEqual([""])
+    expect([yield* targets({ text: "SECOND" }), yield* targets({ text: "latency" })]).toEqual([["Second"], []])
+  }).pipe(run(layerAudit(folder)))
+})
+
+it.effect("costs a note, not the search, when it cannot be written", () => {
+  const folder = tempDir("audit")
+  mkdirSync(join(folder, "audit-197001.jsonl"))
+  return Effect.map(search(), (answer) =>
+    expect(answer).toMatchObject({ path: ["a ok"], notes: [expect.stringContaining("cannot be written (EISDIR)")] }),
+  ).pipe(run(layerAudit(folder)))
+})
