@@ -5,6 +5,7 @@ import { afterAll, beforeEach, describe, expect, it } from "@effect/vitest"
 import * as ConfigProvider from "effect/ConfigProvider"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
 import * as FetchHttpClient from "effect/http/FetchHttpClient"
 import * as Layer from "effect/Layer"
 import * as Metric from "effect/Metric"
@@ -13,7 +14,7 @@ import * as Tracer from "effect/Tracer"
 import { Audit, Cache, layer, layerHttpClient, Search, StoreFailure } from "../../src/entries/effect/index.ts"
 import { memoryAudit, memorySecrets, results, scripted } from "../../src/entries/testing/index.ts"
 import { tempDir } from "../support/process.ts"
-import { echoKey, startUpstream, status } from "../support/upstream.ts"
+import { echoKey, hang, startUpstream, status } from "../support/upstream.ts"
 
 const upstream = await startUpstream()
 beforeEach(() => upstream.reset())
@@ -155,6 +156,16 @@ describe.each([
       const error = yield* Effect.flip(searchOn(programOf(brave({ apiKey: KEY }))))
       expect(error).toMatchObject({ _tag: "UpstreamFailure", status: 307 })
       expect(upstream.count("serper")).toBe(0)
+    }),
+  )
+
+  it.live("an interruption closes the socket", () =>
+    Effect.gen(function* () {
+      upstream.on("brave", hang())
+      const fiber = yield* Effect.forkChild(searchOn(programOf(brave({ apiKey: KEY }))))
+      const { closed } = yield* Effect.promise(() => upstream.requested("brave"))
+      yield* Fiber.interrupt(fiber)
+      yield* Effect.promise(() => expect(closed).resolves.toBeUndefined())
     }),
   )
 

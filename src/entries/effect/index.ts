@@ -34,7 +34,7 @@ export type { Transport } from "../../services/Transport.ts"
 // Schemas
 export { AuditLine } from "../../domain/audit.ts"
 export { Attempt, Hit, type Page, type Receipt, SearchResult } from "../../domain/results.ts"
-export { KeyReference } from "../../domain/settings.ts"
+export { KeyReference, type SettingsInput } from "../../domain/settings.ts"
 export {
   ResearchTask,
   TavilyCrawlInput,
@@ -65,7 +65,7 @@ export {
 } from "../../domain/errors.ts"
 
 // A backend of the app's own
-export type { Answer, Backend, Call, Cost, Operation } from "../../domain/backend.ts"
-export type { Hits } from "../../domain/operations.ts"
+export type { Access, Answer, Backend, Call, Cost, Operation, Pace } from "../../domain/backend.ts"
+export type { Hits, InputOf, OperationName, OutputOf } from "../../domain/operations.ts"
 export type { Filter, Query } from "../../domain/query.ts"
 export { overHttp, refusal, type Refusal, unreadable, type WireReply, type WireRequest } from "../../domain/wire.ts"

@@ -3,12 +3,13 @@ import * as Layer from "effect/Layer"
 import type { Backend } from "../../domain/backend.ts"
 import type { SettingsInput } from "../../domain/settings.ts"
 import { refusal } from "../../domain/wire.ts"
-import { type App, layerApp } from "../../layers/app.ts"
+import { layerApp } from "../../layers/app.ts"
 import { layerSettings } from "../../layers/settings.ts"
 import type { Audit } from "../../services/Audit.ts"
 import type { Cache } from "../../services/Cache.ts"
 import type { Secrets } from "../../services/Secrets.ts"
 import { Transport } from "../../services/Transport.ts"
+import type { Searchlayer } from "../effect/layer.ts"
 import { memorySecrets } from "./memory.ts"
 
 /** What a test's program is made of. */
@@ -29,7 +30,7 @@ const noNetwork = Layer.succeed(Transport, {
 })
 
 /** The whole program, with its real routing, cache and caps, on these backends alone. It keeps to memory and sends no request. */
-export const layerTest = ({ backends, settings, secrets, audit, cache }: TestOptions): Layer.Layer<App> =>
+export const layerTest = ({ backends, settings, secrets, audit, cache }: TestOptions): Layer.Layer<Searchlayer> =>
   layerApp({
     backends,
     settings: layerSettings(Effect.succeed(settings)),
