@@ -1,9 +1,10 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import type { BackendStatus, LiveReport, RouteStatus, StatusReport } from "../../domain/status.ts"
+import type { LiveReport, RouteStatus, StatusReport } from "../../domain/status.ts"
 import { inWords } from "../../domain/time.ts"
 import { version } from "../../domain/version.ts"
 import { Status } from "../../services/Status.ts"
+import { IDLE_REASONS } from "../shared/idle-backends.ts"
 import { type Command, type Surroundings, switchFlag } from "./command.ts"
 import { table } from "./table.ts"
 import { dollars, duration, type Paint, paintFor } from "./terminal.ts"
@@ -33,15 +34,8 @@ const routesText = (paint: Paint, routes: ReadonlyArray<RouteStatus>, now: numbe
   return [table([head, ...rows], [0, 4, 5]), ...(hints.length > 0 ? [paint("dim", hints.join(" "))] : [])].join("\n")
 }
 
-const OTHERS: ReadonlyArray<readonly [string, (backend: BackendStatus) => boolean]> = [
-  ["For reading only", ({ operation, routes }) => operation === "read" && routes.length > 0],
-  ["No key", ({ state }) => state === "no-key"],
-  ["Switched off", ({ state }) => state === "off"],
-  ["Not in the settings", ({ state }) => state === "unused"],
-]
-
 const othersText = ({ backends }: StatusReport): Array<string> =>
-  OTHERS.flatMap(([label, test]) => {
+  IDLE_REASONS.flatMap(([label, test]) => {
     const names = backends
       .filter(test)
       .map(({ id, state, keyVariable }) => (state === "no-key" && keyVariable ? `${id} (${keyVariable})` : id))

@@ -1,14 +1,8 @@
 import { version } from "../../domain/version.ts"
-import type { Terminal } from "./terminal.ts"
+import { processTerminal as terminal } from "./terminal.ts"
 import { type Invocation, readCommandLine } from "./usage.ts"
 
 const INTERRUPTED = 130
-
-const terminal: Terminal = {
-  out: (text) => void process.stdout.write(`${text}\n`),
-  err: (text) => void process.stderr.write(`${text}\n`),
-  stream: process.stdout,
-}
 
 const run = async (invocation: Invocation, signal: AbortSignal): Promise<number> => {
   const { config, tavily } = invocation.flags

@@ -8,6 +8,12 @@ export interface Terminal {
   readonly stream: { readonly isTTY?: boolean; readonly columns?: number; readonly hasColors?: () => boolean }
 }
 
+export const processTerminal: Terminal = {
+  out: (text) => void process.stdout.write(`${text}\n`),
+  err: (text) => void process.stderr.write(`${text}\n`),
+  stream: process.stdout,
+}
+
 export type Style = "bold" | "dim" | "cyan" | "green" | "yellow" | "red"
 export type Paint = (style: Style, text: string) => string
 
