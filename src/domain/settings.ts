@@ -36,13 +36,13 @@ const StoreChoice = parsed((text) => {
     : undefined
 }, 'must be "sqlite", "memory", or a redis:// or rediss:// URL')
 
-/** Where a key is kept. Only OpenClaw resolves `file` and `exec`. */
+/** Where a key is kept. Only OpenClaw resolves `file`, `exec` and `store`. */
 export const KeyReference = Schema.Struct({
-  source: Schema.Literals(["env", "file", "exec"]),
+  source: Schema.Literals(["env", "file", "exec", "store"]),
   id: Schema.String,
   provider: Schema.optionalKey(Schema.String),
 })
-/** Where a key is kept. Only OpenClaw resolves `file` and `exec`. */
+/** Where a key is kept. Only OpenClaw resolves `file`, `exec` and `store`. */
 export type KeyReference = typeof KeyReference.Type
 
 const oneKey = [Schema.RedactedFromValue(Schema.String), KeyReference] as const
@@ -116,6 +116,8 @@ export interface Policy extends Required<General> {
   readonly fresh?: boolean
   /** Backends to ask first. Unlike `use`, it adds none and leaves keyless ones a fallback. */
   readonly order?: ReadonlyArray<string>
+  /** By backend, where its `apiKey` was written, when an entry took it from settings of its own. */
+  readonly keyPlaces?: Readonly<Record<string, string>>
 }
 
 type KeyInput = string | Redacted.Redacted | KeyReference
