@@ -1,7 +1,7 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base"
 import { startFake } from "../support/fake.ts"
-import { answered, closeAll, connect, type Client } from "../support/mcp.ts"
-import { exaMcp, piWebAccess, searchlayer, settingsFor, tavilyMcp } from "../support/programs.ts"
+import { answered, withClients, type Client } from "../support/mcp.ts"
+import { exaMcp, piWebAccess, searchlayer, settingsFor, tavilyMcp, type Program } from "../support/programs.ts"
 import { queryNumbered } from "../support/prose.ts"
 import { atMost, megabytes, ms, whole, type Report, type Section, type Target } from "../support/report.ts"
 import { installedSize } from "../support/sizes.ts"
@@ -12,16 +12,12 @@ const MOST_DEFINITION_CHARACTERS = 1070
 const MOST_INSTALLED_BYTES = 3.4e6
 
 /** For each vendor: ours, pi-web-access, and the vendor's own server. */
-const connectAll = (url: string): Promise<Client[]> =>
-  Promise.all(
-    (["tavily", "exa"] as const)
-      .flatMap((vendor) => [
-        searchlayer(settingsFor(url, vendor)),
-        piWebAccess(url, vendor),
-        vendor === "tavily" ? tavilyMcp(url) : exaMcp(url),
-      ])
-      .map(connect),
-  )
+const programsAt = (url: string): Program[] =>
+  (["tavily", "exa"] as const).flatMap((vendor) => [
+    searchlayer(settingsFor(url, vendor)),
+    piWebAccess(url, vendor),
+    vendor === "tavily" ? tavilyMcp(url) : exaMcp(url),
+  ])
 
 const vendorOf = (index: number): string => (index < 3 ? "Tavily" : "Exa")
 const OURS = [0, 3]
@@ -74,22 +70,25 @@ function sizes(report: Report, clients: readonly Client[]): Target[] {
 }
 
 async function shownFor(characters: number): Promise<string[][]> {
-  const clients = await connectAll((await startFake("instant", { characters, rows: 8 })).url)
-  const answers = await Promise.all(clients.map((client) => client.search(queryNumbered(0))))
-  await closeAll(clients)
+  const { url } = await startFake("instant", { characters, rows: 8 })
+  const answers = await withClients(programsAt(url), (clients) =>
+    Promise.all(clients.map((client) => client.search(queryNumbered(0)))),
+  )
   return answers.map(answered).map(({ text }) => [whole(text.length), whole(countTokens(text))])
 }
 
 export const section: Section = async (report) => {
   report.heading("Calls")
-  const clients = await connectAll((await startFake("instant", undefined)).url)
-  const speedTargets = await timeAndMemory(report, clients).finally(() => closeAll(clients))
-  const sizeTargets = sizes(report, clients)
+  const programs = programsAt((await startFake("instant", undefined)).url)
+  const targets = await withClients(programs, async (clients) => [
+    ...(await timeAndMemory(report, clients)),
+    ...sizes(report, clients),
+  ])
   const usual = await shownFor(25_000)
   const huge = await shownFor(1_000_000)
   report.table(
     ["Shown to the model", "Vendor", "Of 25 KB, characters", "tokens", "Of 1 MB, characters", "tokens"],
-    clients.map(({ name }, index) => [name, vendorOf(index), ...usual[index]!, ...huge[index]!]),
+    programs.map(({ name }, index) => [name, vendorOf(index), ...usual[index]!, ...huge[index]!]),
   )
-  report.targets([...speedTargets, ...sizeTargets])
+  report.targets(targets)
 }

@@ -98,5 +98,11 @@ export async function connect({ name, args, env, searchTool }: Program): Promise
   }
 }
 
-export const closeAll = async (clients: readonly Client[]): Promise<void> =>
-  void (await Promise.all(clients.map((client) => client.close())))
+/** Runs the servers for as long as `use` takes. */
+export async function withClients<A>(programs: readonly Program[], use: (clients: Client[]) => Promise<A>): Promise<A> {
+  const clients = await Promise.all(programs.map(connect))
+  return use(clients).finally(() => Promise.all(clients.map((client) => client.close())))
+}
+
+export const withClient = <A>(program: Program, use: (client: Client) => Promise<A>): Promise<A> =>
+  withClients([program], ([client]) => use(client!))

@@ -21,7 +21,7 @@ export const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(byt
 /** The target that our figure is at most that share of the peer's. */
 export const atMost = (target: string, share: number, ours: number, theirs: number): Target => [
   target,
-  `${(ours / theirs).toFixed(2)}×`,
+  `${(ours / theirs).toFixed(ours < theirs / 10 ? 3 : 2)}×`,
   ours <= share * theirs,
 ]
 

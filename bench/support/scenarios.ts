@@ -1,5 +1,7 @@
 // What the fake vendors do. The same query gets the same rows, whoever asks and whichever vendor answers.
-import { rows, type Behaviour, type Recorded, type Row, type Vendor } from "../../test/support/upstream.ts"
+import { delayed, hang, limited, rows, sample, status } from "../../test/support/upstream.ts"
+import type { Behaviour, Recorded, Row, Vendor } from "../../test/support/upstream.ts"
+import type { Latencies } from "./latencies.ts"
 import { prose } from "./prose.ts"
 import { chance } from "./random.ts"
 import { times } from "./stats.ts"
@@ -28,4 +30,49 @@ const answer = (size: Size = { characters: 2500, rows: 5 }): Behaviour => rows((
 
 const instant: Scenario<Size | undefined> = (size) => () => answer(size)
 
-export const scenarios = { instant }
+/** Draws that depend on the query, the vendor and how often it was asked that, so all programs meet the same faults. */
+function seeded(vendor: Vendor, pick: (draw: (name: string) => number) => Behaviour): Behaviour {
+  const asked = new Map<string, number>()
+  return (request, response) => {
+    const nth = (asked.get(request.query) ?? 0) + 1
+    asked.set(request.query, nth)
+    pick((name) => chance(name, companyOf(vendor), request.query, nth))(request, response)
+  }
+}
+
+const companyOf = (vendor: Vendor): string => (vendor === "exa-rest" ? "exa" : vendor)
+
+const tooMany = (seconds: number): Behaviour => status(429, "Too Many Requests", { "retry-after": `${seconds}` })
+const unavailable = status(503, "Service Unavailable")
+
+const badDay: Scenario<undefined> = () => (vendor) =>
+  seeded(vendor, (draw) => {
+    const faults = [hang(), tooMany(1), unavailable]
+    return delayed(100 + 150 * draw("latency"), faults[Math.floor(draw("fault") / 0.05)] ?? answer())
+  })
+
+const usualDay: Scenario<{ latencies: Latencies; failing?: number; perSecond?: Partial<Record<Vendor, number>> }> =
+  ({ latencies, failing = 0, perSecond = {} }) =>
+  (vendor) => {
+    const known = latencies[companyOf(vendor)] ?? []
+    const behaviour = seeded(vendor, (draw) =>
+      delayed(known[Math.floor(draw("latency") * known.length)] ?? 0, draw("fault") < failing ? unavailable : answer()),
+    )
+    return limited({ perSecond: perSecond[vendor] ?? Infinity }, behaviour)
+  }
+
+const steady: Scenario<{ ms: number; hung?: Vendor }> =
+  ({ ms, hung }) =>
+  (vendor) =>
+    vendor === hung ? hang() : delayed(ms, answer())
+
+const tavilyRefuses: Scenario<{ retryAfter: number } | "spent"> = (how) => (vendor) => {
+  if (vendor !== "tavily") return answer()
+  return how === "spent" ? sample("tavily/432-plan-limit") : tooMany(how.retryAfter)
+}
+
+/** Node announces how long it keeps a connection, and `fetch` then keeps it as long, unless this header is set by hand. */
+const unannounced: Scenario<undefined> = () => () => (request, response) =>
+  answer()(request, response.setHeader("connection", "keep-alive"))
+
+export const scenarios = { instant, badDay, usualDay, steady, tavilyRefuses, unannounced }
