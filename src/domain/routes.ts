@@ -54,7 +54,9 @@ export const allowedBackends = (all: ReadonlyArray<Backend>, policy: Policy): Re
   const chosen = policy.use
     ? [...new Set(policy.use)].flatMap((id) => all.filter((backend) => backend.id === id))
     : all.filter((backend) => isNamed(backend, policy) || !(onlyNamed || backend.selfHosted))
-  return chosen.filter(({ id }) => policy.backends[id]?.enabled !== false)
+  const { order = [] } = policy
+  const place = ({ id }: Backend): number => (order.includes(id) ? order.indexOf(id) : order.length)
+  return chosen.filter(({ id }) => policy.backends[id]?.enabled !== false).sort((a, b) => place(a) - place(b))
 }
 
 const paceOf = (perSecond: number): Pace => {
@@ -131,7 +133,12 @@ export const planRoutes = (
     }
   }
   // Each keyless allowance is tiny, so the load must spread; the same query always gets the same order.
+  const isOrdered = fallbacks.some(
+    ({ backend }) => policy.order?.includes(backend.id) && !own.some((route) => route.backend === backend),
+  )
   const turn =
-    policy.use || seed === undefined || fallbacks.length === 0 ? 0 : (Fnv1a.hash32(seed) >>> 8) % fallbacks.length
+    policy.use || isOrdered || seed === undefined || fallbacks.length === 0
+      ? 0
+      : (Fnv1a.hash32(seed) >>> 8) % fallbacks.length
   return { routes: [...own, ...fallbacks.slice(turn), ...fallbacks.slice(0, turn)], missing }
 }
