@@ -1,0 +1,110 @@
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import { InvalidArguments, type InvalidSettings, type SearchError, type StoreFailure } from "../../domain/errors.ts"
+import { parseJson, reader } from "../../domain/json.ts"
+import { settingsDecoder } from "../../domain/settings.ts"
+import { builtInBackends } from "../../layers/backends/all.ts"
+import { CallLog, CurrentCall } from "../../services/CallLog.ts"
+import { Status } from "../../services/Status.ts"
+import { Tavily } from "../../services/Tavily.ts"
+import { problemOf } from "../shared/problems.ts"
+import type { Program } from "../shared/program.ts"
+import { overview } from "./overview.ts"
+import { removeKey, saveKey } from "./page-keys.ts"
+import type { Plugin } from "./plugin.ts"
+import { AUDIT_PAGE_LINES, type Calls, type Trial } from "./protocol.ts"
+import { BackendId, Options, type Saved, type SavedFile } from "./saved.ts"
+import { providerSearch } from "./search.ts"
+import type { DshSettings } from "./settings.ts"
+
+export interface PageContext {
+  readonly plugin: Plugin
+  readonly saved: SavedFile
+  readonly settingsWith: (saved: Saved) => Effect.Effect<DshSettings, InvalidSettings>
+  readonly current: Effect.Effect<DshSettings, InvalidSettings>
+}
+
+type Answer<A> = Effect.Effect<A, SearchError | StoreFailure, Program>
+type Handler<A> = (context: PageContext, args: unknown) => Answer<A>
+
+// The decoder's own message is not passed on, since it could quote a key.
+const unknownCall = (): InvalidArguments => new InvalidArguments({ problem: "This is not a call that the page makes." })
+
+const taking = <const Fields extends Record<string, Schema.Codec<unknown, unknown>>, A>(
+  fields: Fields,
+  handle: (context: PageContext, args: Schema.Struct<Fields>["Type"]) => Answer<A>,
+): Handler<A> => {
+  const schema = Schema.Struct(fields) as unknown as Schema.Codec<Schema.Struct<Fields>["Type"], unknown>
+  const decode = Schema.decodeUnknownEffect(schema, { onExcessProperty: "error" })
+  return (context, raw) => Effect.flatMap(Effect.mapError(decode(raw), unknownCall), (args) => handle(context, args))
+}
+
+const change = ({ saved }: PageContext, changed: (before: Saved) => Saved): Answer<void> =>
+  Effect.flatMap(saved.read, (before) => saved.write(changed(before)))
+
+const backendOf = (id: string): Effect.Effect<(typeof builtInBackends)[number], InvalidArguments> =>
+  Effect.mapError(Effect.fromNullishOr(builtInBackends.find((backend) => backend.id === id)), unknownCall)
+
+const trySearch = ({ current }: PageContext, query: string): Answer<Trial> => {
+  const log = new CallLog()
+  return providerSearch(current, "searchlayer", { query, fresh: true }, "settings page").pipe(
+    Effect.provideService(CurrentCall, log),
+    Effect.catch((error) => Effect.sync(() => ({ ...log.receipt(), results: [], problem: problemOf(error) }))),
+  )
+}
+
+const decodeOptions = settingsDecoder(Options)
+
+const handlers: { readonly [Name in keyof Calls]: Handler<ReturnType<Calls[Name]>> } = {
+  overview,
+  usage: () => Status.use((status) => status.usage()),
+  quota: taking({ fresh: Schema.Boolean }, (_, { fresh }) => Tavily.use((tavily) => tavily.usage({ fresh }))),
+  audit: taking({ text: Schema.String, failed: Schema.Boolean, page: Schema.Natural }, (_, { page, ...filter }) =>
+    Status.use((status) => status.audit({ ...filter, offset: page * AUDIT_PAGE_LINES, limit: AUDIT_PAGE_LINES })),
+  ),
+  trySearch: taking({ query: Schema.String }, (context, { query }) => trySearch(context, query)),
+  saveKey: taking(
+    { backend: BackendId, key: Schema.RedactedFromValue(Schema.String), unchecked: Schema.optionalKey(Schema.Boolean) },
+    ({ plugin, current }, args) =>
+      Effect.flatMap(Effect.zip(backendOf(args.backend), current), ([backend, settings]) =>
+        saveKey(plugin.credentials, backend, settings, args),
+      ),
+  ),
+  removeKey: taking({ backend: BackendId }, ({ plugin, current }, args) =>
+    Effect.flatMap(Effect.zip(backendOf(args.backend), current), ([backend, settings]) =>
+      removeKey(plugin.credentials, backend, settings),
+    ),
+  ),
+  saveOptions: taking({ options: Schema.Record(Schema.String, Schema.Unknown) }, (context, { options: typed }) => {
+    const decoded = decodeOptions(typed)
+    if (Result.isSuccess(decoded))
+      return Effect.as(
+        change(context, (before) => ({ ...before, options: decoded.success })),
+        { refused: [] },
+      )
+    return Effect.succeed({
+      refused: Object.keys(typed).filter((name) => Result.isFailure(decodeOptions({ [name]: typed[name] }))),
+    })
+  }),
+  saveOrder: taking({ order: Schema.Array(BackendId) }, (context, { order }) =>
+    change(context, (before) => ({ ...before, order: [...new Set(order)] })),
+  ),
+  setEnabled: taking({ backend: BackendId, enabled: Schema.Boolean }, (context, { backend, enabled }) =>
+    change(context, (before) => ({ ...before, enabled: { ...before.enabled, [backend]: enabled } })),
+  ),
+  reset: ({ saved }) => saved.write({}),
+}
+
+const readCall = reader(
+  Schema.Struct({
+    call: Schema.Literals(Object.keys(handlers) as Array<keyof Calls>),
+    args: Schema.optionalKey(Schema.Unknown),
+  }),
+)
+
+/** Answers one request of the page: `{ call, args }` as JSON. */
+export const answerPage = (context: PageContext, body: string): Answer<unknown> => {
+  const request = readCall(parseJson(body))
+  return request ? handlers[request.call](context, request.args) : Effect.fail(unknownCall())
+}

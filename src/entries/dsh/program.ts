@@ -1,0 +1,82 @@
+import { homedir } from "node:os"
+import { join } from "node:path"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { override } from "../../domain/settings.ts"
+import { plan } from "../../layers/dispatch/plan.ts"
+import { layerFetch } from "../../layers/http/http-client.ts"
+import { trialJob } from "../../layers/status/report.ts"
+import type { SearchAnswer } from "../../services/Search.ts"
+import { Secrets } from "../../services/Secrets.ts"
+import { Settings } from "../../services/Settings.ts"
+import { makeBridge } from "../shared/bridge.ts"
+import { problemOf } from "../shared/problems.ts"
+import { layerProgram } from "../shared/program.ts"
+import { tavilyResearch, tavilyTools } from "../tools/tavily.ts"
+import { callTool, type Tool } from "../tools/tool.ts"
+import type { SearchRequest } from "./host.ts"
+import { tavilyOptions } from "./old-plugins.ts"
+import { answerPage } from "./page-api.ts"
+import type { Plugin } from "./plugin.ts"
+import type { ProviderId } from "./providers.ts"
+import { savedFile } from "./saved.ts"
+import { optionsOf, providerSearch } from "./search.ts"
+import { credentialSecrets } from "./secrets.ts"
+import { rowSettings } from "./settings.ts"
+
+/** Everything that needs the services, for the parts that the host calls. */
+export interface DshProgram {
+  search(id: ProviderId, request: SearchRequest, caller?: string, signal?: AbortSignal): Promise<SearchAnswer>
+  /** Gives what the model reads. */
+  callTool(tool: Tool, args: unknown, caller?: string, signal?: AbortSignal): Promise<string>
+  answerPage(body: string, signal: AbortSignal): Promise<unknown>
+  /** Brings `tavilyIsAvailable` up to date. */
+  checkTavily(): Promise<void>
+  dispose(): Promise<void>
+}
+
+export const makeProgram = (plugin: Plugin): DshProgram => {
+  const stateFolder =
+    plugin.host.get("dshHomePath")?.("searchlayer") ??
+    join(process.env["DSH_HOME"] || join(homedir(), ".dsh"), "searchlayer")
+  const secrets = credentialSecrets(plugin)
+  const saved = savedFile(stateFolder)
+  const settingsWith = rowSettings(plugin.config, secrets)
+  const current = Effect.flatMap(saved.read, settingsWith)
+  const { run, dispose } = makeBridge(
+    layerProgram({
+      settings: Layer.succeed(Settings, { current: Effect.map(current, ({ policy }) => policy) }),
+      secrets: Layer.succeed(Secrets, secrets),
+      transport: layerFetch,
+      stateFolder,
+    }),
+  )
+
+  // With wrong settings it stays available, so that a search can say what to mend.
+  const checkTavily = current.pipe(
+    Effect.flatMap((settings) =>
+      plan(trialJob("search", override(settings.policy, optionsOf("tavily", settings, "")))),
+    ),
+    Effect.match({ onSuccess: () => true, onFailure: ({ _tag }) => _tag !== "MissingApiKey" }),
+    Effect.map((isAvailable) => void (plugin.tavilyIsAvailable = isAvailable)),
+  )
+
+  return {
+    search: (id, request, caller, signal) => run(providerSearch(current, id, request, caller), signal),
+    callTool: async (tool, args, caller, signal) => {
+      const options = tavilyTools.includes(tool)
+        ? Effect.map(current, ({ tavily }) => tavilyOptions(tavily, tool === tavilyResearch))
+        : undefined
+      try {
+        return await run(Effect.map(callTool(tool, args, { caller, options }), tool.render), signal)
+      } catch (error) {
+        signal?.throwIfAborted()
+        throw new Error(problemOf(error).message)
+      }
+    },
+    answerPage: (body, signal) =>
+      run(Effect.tap(answerPage({ plugin, saved, settingsWith, current }, body), checkTavily), signal),
+    checkTavily: () => run(checkTavily),
+    dispose,
+  }
+}
