@@ -23,7 +23,4 @@ export const paintFor = ({ stream }: Terminal): Paint =>
     ? (style, text) => styleText(style, text, { validateStream: false })
     : (_, text) => text
 
-export const dollars = (usd: number): string =>
-  `$${usd.toFixed(usd >= 1 || usd === 0 ? 2 : 5).replace(/(\.\d\d\d*?)0+$/, "$1")}`
-
-export const duration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`)
+export { dollars, duration } from "../shared/figures.ts"

@@ -1,5 +1,8 @@
-// Both hosts draw this chart, one in the browser and one on the server, so it imports nothing but types.
+// Both hosts draw this chart, one in the browser and one on the server, so it needs neither Node nor Effect.
 import type { UsageReport } from "../../domain/status.ts"
+import { dollars } from "./figures.ts"
+
+export { dollars }
 
 export type Measure = "calls" | "costUsd"
 
@@ -59,10 +62,6 @@ const COLOURS: Readonly<Record<string, string>> = {
 
 /** A backend keeps its colour from month to month. Each can be told on a light ground and on a dark one. */
 export const colourOf = (id: string): string => COLOURS[id] ?? "#9ca3af"
-
-/** Dollars, with the digits that a search's tiny price needs. */
-export const dollars = (usd: number): string =>
-  usd === 0 ? "$0" : `$${usd >= 0.1 ? usd.toFixed(2) : usd.toFixed(5).replace(/0{1,3}$/, "")}`
 
 /** The smallest of 1, 2, 5, 10, 20… that is not below `least`. */
 const roundStep = (least: number): number => {
