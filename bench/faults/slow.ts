@@ -28,9 +28,9 @@ const underLoad = (fake: Fake, programAt: (url: string) => Program, load: Load):
 export async function badDay(): Promise<Finding> {
   const load = { perSecond: 10, searches: 500 }
   const [ours, peer] = await Promise.all([
-    underLoad(await startFake("badDay", undefined), ourProgram, { ...load, warmUp: 100 }),
+    startFake("badDay", undefined).then((fake) => underLoad(fake, ourProgram, { ...load, warmUp: 100 })),
     // The peer learns nothing from a warm-up, and would spend two minutes on its hung requests.
-    underLoad(await startFake("badDay", undefined), peerProgram, load),
+    startFake("badDay", undefined).then((fake) => underLoad(fake, peerProgram, load)),
   ])
   const requests = ours.requests / ours.searches
   return {
@@ -82,8 +82,8 @@ export async function firstHangs(): Promise<Finding> {
 export async function healthyDay(latencies: Latencies): Promise<Finding> {
   const load = { perSecond: 4, searches: 400 }
   const [ours, peer] = await Promise.all([
-    underLoad(await startFake("usualDay", { latencies }), ourProgram, load),
-    underLoad(await startFake("usualDay", { latencies }), peerProgram, load),
+    startFake("usualDay", { latencies }).then((fake) => underLoad(fake, ourProgram, load)),
+    startFake("usualDay", { latencies }).then((fake) => underLoad(fake, peerProgram, load)),
   ])
   const extra = ours.requests / ours.searches - 1
   return {

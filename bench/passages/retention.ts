@@ -14,7 +14,7 @@ import {
 } from "./xquad.ts"
 
 export const BUDGETS = [100, 200, 400, 800]
-const TARGET_BUDGETS = [200, 400]
+export const TARGET_BUDGETS = [200, 400]
 const ARTICLES_JOINED = 6
 
 /** Percentages of answers kept at each of `BUDGETS`. */

@@ -62,16 +62,17 @@ function medianMilliseconds(runs: number, work: () => void): number {
   return times.sort((a, b) => a - b)[runs >> 1]!
 }
 
-/** Prints the time to select passages from generated text of several sizes and shapes. */
-export function benchTimings(): void {
+/** Prints and returns the time to select passages from generated text: for each shape, at each size. */
+export function benchTimings(): Array<Array<number>> {
   console.log(`\nMedian milliseconds to cut ${RESULTS} results to ${BUDGET} tokens`)
   console.log(`${"".padEnd(28)}${SIZES.map(({ name }) => name.padStart(9)).join("")}`)
-  for (const { name, query, next } of SHAPES) {
-    const cells = SIZES.map(({ bytes, runs }) => {
+  return SHAPES.map(({ name, query, next }) => {
+    const medians = SIZES.map(({ bytes, runs }) => {
       const texts = Array.from({ length: RESULTS }, () => generate(next, bytes / RESULTS))
-      const time = medianMilliseconds(runs, () => selectPassages(texts, query, BUDGET))
-      return time.toFixed(time < 10 ? 2 : 0).padStart(9)
+      return medianMilliseconds(runs, () => selectPassages(texts, query, BUDGET))
     })
+    const cells = medians.map((time) => time.toFixed(time < 10 ? 2 : 0).padStart(9))
     console.log(`  ${name.padEnd(26)}${cells.join("")}`)
-  }
+    return medians
+  })
 }

@@ -1,13 +1,15 @@
 import { startUpstream, type Upstream, type Vendor } from "../../test/support/upstream.ts"
 import type { Order } from "./fake.ts"
+import { startHostEndpoints } from "./host-endpoints.ts"
 import { prose } from "./prose.ts"
 import { scenarios } from "./scenarios.ts"
 import { sum } from "./stats.ts"
 
-const vendors: readonly Vendor[] = ["deepseek", "exa", "exa-rest", "parallel", "tavily", "brave"]
+const vendors: readonly Vendor[] = ["deepseek", "exa", "exa-rest", "parallel", "tavily"]
 const upstreams = new Map<string, Upstream>()
 
 async function obey(order: Order): Promise<string | number> {
+  if ("serveHosts" in order) return startHostEndpoints()
   if ("count" in order) return sum(order.count.map(upstreams.get(order.url)!.count))
   const upstream = await startUpstream({ ...order.options, record: false })
   const behaviourOf = scenarios[order.serve](order.input as never)

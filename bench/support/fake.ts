@@ -9,6 +9,7 @@ type Scenarios = typeof scenarios
 export type Order =
   | { readonly serve: keyof Scenarios; readonly input: unknown; readonly options: UpstreamOptions }
   | { readonly count: readonly Vendor[]; readonly url: string }
+  | { readonly serveHosts: true }
 
 export interface Fake {
   readonly url: string
@@ -36,6 +37,9 @@ export async function startFake<Name extends keyof Scenarios>(
   const url = await order<string>({ serve, input, options })
   return { url, requests: (...count) => order({ count, url }) }
 }
+
+/** The address of the endpoints that the hosts' own providers call. */
+export const startHostFake = (): Promise<string> => order({ serveHosts: true })
 
 export async function stopFakes(): Promise<void> {
   const stopping = server

@@ -1,6 +1,7 @@
 // What the fake vendors do. The same query gets the same rows, whoever asks and whichever vendor answers.
 import { delayed, hang, limited, rows, sample, status } from "../../test/support/upstream.ts"
-import type { Behaviour, Recorded, Row, Vendor } from "../../test/support/upstream.ts"
+import type { Behaviour, Row, Vendor } from "../../test/support/upstream.ts"
+import type { Asked } from "../../test/support/upstream/types.ts"
 import type { Latencies } from "./latencies.ts"
 import { prose } from "./prose.ts"
 import { chance } from "./random.ts"
@@ -14,7 +15,9 @@ export interface Size {
   readonly rows: number
 }
 
-function rowsOf({ characters, rows: count }: Size, { operation, query, urls }: Recorded): Row[] {
+export const usualSize: Size = { characters: 2500, rows: 5 }
+
+export function rowsOf({ characters, rows: count }: Size, { operation, query, urls }: Asked): Row[] {
   const seed = `${query} ${urls.join(" ")}`
   const folder = urls[0] ?? `https://www.example.com/${chance(seed).toString(36).slice(2)}`
   const addresses = operation === "read" ? urls : times(count, (rank) => `${folder}/${rank + 1}`)
@@ -26,7 +29,7 @@ function rowsOf({ characters, rows: count }: Size, { operation, query, urls }: R
   }))
 }
 
-const answer = (size: Size = { characters: 2500, rows: 5 }): Behaviour => rows((request) => rowsOf(size, request))
+const answer = (size = usualSize): Behaviour => rows((request) => rowsOf(size, request))
 
 const instant: Scenario<Size | undefined> = (size) => () => answer(size)
 
