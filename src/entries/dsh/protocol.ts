@@ -8,6 +8,9 @@ import type { Options } from "./saved.ts"
 
 export const ROUTE = "/api/searchlayer.call"
 
+/** In the state folder. */
+export const SAVED_FILE = "page-settings.json"
+
 export const AUDIT_PAGE_LINES = 12
 
 export type OptionName = keyof Options

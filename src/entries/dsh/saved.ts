@@ -10,6 +10,7 @@ import { SearchDepth } from "../../domain/tavily.ts"
 import { builtInBackends } from "../../layers/backends/all.ts"
 import { forLatest, settingsFile } from "../../layers/settings.ts"
 import { codeOf, openPrivate } from "../../layers/stores/files.ts"
+import { SAVED_FILE } from "./protocol.ts"
 
 /** The stock profiles give a search 60 s, and then replace whatever we had to say. */
 export const LONGEST_SEARCH_SECONDS = 55
@@ -62,7 +63,7 @@ const replace = (path: string, text: string): void => {
 }
 
 export const savedFile = (stateFolder: string): SavedFile => {
-  const path = join(stateFolder, "page-settings.json")
+  const path = join(stateFolder, SAVED_FILE)
   const decode = forLatest(settingsDecoder(Saved, `${path}: `))
   return {
     read: Effect.flatMap(settingsFile(path, false), (raw) => Effect.fromResult(decode(raw))),
