@@ -1,7 +1,7 @@
-import { parseDay } from "./dates.ts"
+import { parseDay, parseLastDay } from "./dates.ts"
+import { parseLanguage } from "./locale.ts"
 import type { Query } from "./query.ts"
 import { headOf } from "./text.ts"
-import { DAY, dayOf } from "./time.ts"
 import { parseSite } from "./url.ts"
 
 export interface Operators {
@@ -15,19 +15,15 @@ export interface Operators {
   readonly unread: ReadonlyArray<string>
 }
 
-// A phrase is matched only to skip it. Chinese is often typed with no space before an operator, and a wide colon.
-const PHRASE_OR_OPERATOR =
-  /"[^"]*"|“[^“”]*”|(?<=^|[\s(\u3000-\u9fff\uff00-\uffef])(-?site|after|before|lang)[:：]("[^"\s]+"|[^\s()"，。；、]+)/gi
+// Chinese is often typed with a wide colon, and with no space before an operator or after its value.
+const OPERATOR = /(?<=^|[\s(\u3000-\u9fff\uff00-\uffef])(-?site|after|before|lang)[:：]/
+const VALUE = /"[^"\s]+"|[\w.,:/|*-]*(?:[a-z]|\d(?![年月日]))(?=[\u4e00-\u9fff])|[^\s()"，。；、]+/
+// A phrase is matched only to skip it.
+const PHRASE_OR_OPERATOR = new RegExp(`"[^"]*"|“[^“”]*”|${OPERATOR.source}(${VALUE.source})`, "gi")
 const TAKEN = "\0"
 // What joined the operators goes with them: `(site:a OR site:b)`.
 // oxlint-disable-next-line no-control-regex
 const JOINED = /\( ?\0(?: (?:OR |AND |\| )?\0)* ?\)|\0(?: (?:OR |AND |\| )\0)*/g
-
-const lastDay = (value: string): string | undefined => {
-  const parsed = parseDay(value)
-  // `before:2026` ends where 2026 starts.
-  return parsed === undefined || parsed.exact ? parsed?.day : dayOf(Date.parse(parsed.day) - DAY)
-}
 
 /** Takes `site:`, `-site:`, `after:`, `before:` and `lang:` out of one clean line. */
 export const readOperators = (line: string): Operators => {
@@ -44,8 +40,8 @@ export const readOperators = (line: string): Operators => {
     if (name === "site") return [found.include, sites(value)]
     if (name === "-site") return [found.exclude, sites(value)]
     if (name === "after") return [found.after, [parseDay(value)?.day]]
-    if (name === "before") return [found.before, [lastDay(value)]]
-    return [found.languages, value.split(",").map((code) => /^([a-z]{2})(?:[-_]\w+)?$/.exec(code.toLowerCase())?.[1])]
+    if (name === "before") return [found.before, [parseLastDay(value)]]
+    return [found.languages, value.split(",").map(parseLanguage)]
   }
 
   const marked = line.replace(PHRASE_OR_OPERATOR, (whole, name: string | undefined, value: string) => {
@@ -65,15 +61,21 @@ export const siteOperators = ({ include, exclude }: Query): Array<string> => [
   ...exclude.map((site) => `-site:${site}`),
 ]
 
-const PHRASE_OR_EXCLUSION = /(?<=^| )(?:-?"[^"]+"|-[^\s"-]\S*)/g
+/** Whether a query that was fitted to a vendor still keeps to the wanted sites. */
+export const keepsToSites = (fitted: string, query: Query): boolean =>
+  query.include.length === 0 || fitted.includes(siteOperators(query)[0] ?? "")
+
+const PHRASE_OR_EXCLUSION = /(?<=^| )(?:-?"[^"]+"|-[^\s"-][^\s"]*)(?= |$)/g
+
+/** A quote that is never closed would swallow the operators behind it. */
+const withQuotesPaired = (words: string): string =>
+  words.split('"').length % 2 === 0 ? words.replace(/"(?=[^"]*$)/, "") : words
 
 const cutWords = (words: string, limit: number): string => {
   const head = headOf(words, limit)
   const space = head.lastIndexOf(" ")
   const midWord = head.length < words.length && /^\w\w/.test(words.slice(head.length - 1))
-  const cut = midWord && space > limit / 2 ? head.slice(0, space) : head
-  // A phrase that lost its closing quote would swallow the operators behind it.
-  return (cut.split('"').length % 2 === 0 ? cut.replace(/"(?=[^"]*$)/, "") : cut).trim()
+  return withQuotesPaired(midWord && space > limit / 2 ? head.slice(0, space) : head).trim()
 }
 
 /**
@@ -81,7 +83,7 @@ const cutWords = (words: string, limit: number): string => {
  * Operators that still find no room are left out, last first; domains and dates are enforced on the results anyway.
  */
 export const fitQuery = (words: string, operators: ReadonlyArray<string>, limit: number): string => {
-  const whole = [words, ...operators].join(" ")
+  const whole = [operators.length > 0 ? withQuotesPaired(words) : words, ...operators].join(" ")
   if (whole.length <= limit) return whole
 
   let room = limit - Math.min(words.length, Math.ceil(limit / 4))

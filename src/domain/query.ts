@@ -1,7 +1,8 @@
 import * as Result from "effect/Result"
-import { parseDay } from "./dates.ts"
+import { parseDay, parseLastDay } from "./dates.ts"
 import { InvalidArguments } from "./errors.ts"
 import { limits } from "./limits.ts"
+import { parseCountry, parseLanguage } from "./locale.ts"
 import { readOperators } from "./operators.ts"
 import { flatten, quote } from "./text.ts"
 import { DAY, dayOf } from "./time.ts"
@@ -80,35 +81,33 @@ const readField = (
   read: (text: string) => string | undefined,
   wanted: string,
 ): Result.Result<string | undefined, InvalidArguments> => {
-  const parsed = value ? read(value.trim()) : undefined
-  return value && parsed === undefined ? refuse(`${quote(value)} is not ${wanted}.`) : Result.succeed(parsed)
+  const text = value?.trim()
+  const parsed = text ? read(text) : undefined
+  return text && parsed === undefined ? refuse(`${quote(text)} is not ${wanted}.`) : Result.succeed(parsed)
 }
 
-const readFilters = (filters: Filters) => {
-  const day = (value: string | undefined): Result.Result<string | undefined, InvalidArguments> =>
-    readField(value, (text) => parseDay(text)?.day, "a date. Send it as YYYY-MM-DD")
+type Given = Sites & Record<"after" | "before" | "language" | "country", string | undefined>
+
+const readFilters = (filters: Filters): Result.Result<Given, InvalidArguments> => {
+  const date = "a date. Send it as YYYY-MM-DD"
+  // `ALL` is Brave's word for no country, and models have learnt it.
+  const country = filters.country?.replace(/^all$/i, "")
   return Result.all({
     include: readDomains(filters.includeDomains),
     exclude: readDomains(filters.excludeDomains),
-    after: day(filters.after),
-    before: day(filters.before),
-    language: readField(
-      filters.language,
-      (text) => /^([a-z]{2})(?:[-_]\w+)*$/.exec(text.toLowerCase())?.[1],
-      "a language. Send a two-letter code such as zh or en",
-    ),
-    country: readField(
-      filters.country,
-      (text) => /^[A-Z]{2}$/.exec(text.toUpperCase())?.[0],
-      "a country. Send a two-letter code such as US",
-    ),
+    after: readField(filters.after, (text) => parseDay(text)?.day, date),
+    before: readField(filters.before, parseLastDay, date),
+    language: readField(filters.language, parseLanguage, "a language. Send a two-letter code such as zh or en"),
+    country: readField(country, parseCountry, "a country. Send a two-letter code such as US"),
   })
 }
 
 /** The sites that lie within every list that has any, or none when the lists share nothing. */
 const narrow = (lists: ReadonlyArray<ReadonlyArray<string>>): ReadonlyArray<string> | undefined => {
   const given = lists.filter((list) => list.length > 0)
-  const shared = given.flat().filter((site) => given.every((list) => list.some((outer) => isWithin(site, outer))))
+  const shared = given.flatMap((own) =>
+    own.filter((site) => given.every((list) => list === own || list.some((outer) => isWithin(site, outer)))),
+  )
   return given.length > 0 && shared.length === 0 ? undefined : [...new Set(shared)]
 }
 
@@ -157,12 +156,15 @@ export const parseQuery = (
       after,
       before,
       recency: after === recent && before === undefined ? recency : undefined,
-      languages: typed.languages.length > 0 || given.language === undefined ? typed.languages : [given.language],
+      languages:
+        typed.languages.length > 0 || given.language === undefined ? [...new Set(typed.languages)] : [given.language],
       country: given.country,
     }
     return {
       query,
-      notes: typed.unread.map((operator) => `${quote(operator)} is not a filter, so it was searched as words.`),
+      notes: typed.unread
+        .slice(0, 3)
+        .map((operator) => `${quote(operator)} is not a filter, so it was searched as words.`),
     }
   })
 }

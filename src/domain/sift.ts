@@ -12,13 +12,16 @@ export const matches = (hit: Hit, query: Query): boolean => {
   return inRange && isAllowed(hit.url, query)
 }
 
-/** What the user should know of filters that a backend could not apply. Domains need no note: they are fully enforced here. */
+/** What the user should know of filters that a backend could not apply. Sites to leave out need no note: little is lost by dropping them here. */
 export const unappliedNote = (backend: string, unapplied: ReadonlyArray<Filter>): string | undefined => {
+  const sites = unapplied.includes("include")
   const dates = unapplied.includes("after") || unapplied.includes("before")
-  const names = [...(dates ? ["date"] : []), ...unapplied.filter((each) => each === "language" || each === "country")]
+  const others = unapplied.filter((each) => each === "language" || each === "country")
+  const names = [...(sites ? ["that many sites"] : []), ...(dates ? ["date"] : []), ...others]
   if (names.length === 0) return undefined
+  const dropped = sites ? "; results from other sites were dropped here" : ""
   const checked = dates ? "; results with a known date were checked here, the others kept" : ""
-  return `${backend} could not filter by ${names.join(" or ")}${checked}.`
+  return `${backend} could not filter by ${names.join(" or ")}${dropped}${checked}.`
 }
 
 /** A hit with the backends that found it. */

@@ -1,7 +1,7 @@
 // Controls, bidirectional overrides, zero-width spaces and tag characters. Joiners stay: scripts and emoji need them.
-// oxlint-disable-next-line no-control-regex
 const HIDDEN =
-  /[\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]|\udb40[\udc00-\udc7f]/g
+  // oxlint-disable-next-line no-control-regex
+  /[\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff\ufff9-\ufffb]|\udb40[\udc00-\udc7f]/g
 // oxlint-disable-next-line no-control-regex
 const LINE_BREAK = /\r\n?|[\v\f\x85\u2028\u2029]/g
 
@@ -24,23 +24,33 @@ export const headOf = (text: string, limit: number): string => {
 export const shorten = (text: string, limit: number): string =>
   text.length <= limit ? text : `${headOf(text, limit - 1).trimEnd()}…`
 
-const KEY_SHAPES = new RegExp(
-  [
-    /(?<![a-z])(?:tvly-|sk-|pplx-|fc-|jina_)[\w-]{6,}/,
-    /tvly-[\w-]+/,
-    /BSA[\w-]{16,}/,
-    /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/,
-    /[a-z0-9]{32,}/,
-    // Forty characters of base64url, as opposed to a slug of lower-case words.
-    /(?<![\w-])(?=[\w-]{0,39}\d)[\w-]{40}(?![\w-])/,
-  ]
-    .map((shape) => shape.source)
-    .join("|"),
-  "gi",
+const anyOf = (flags: string, ...shapes: ReadonlyArray<RegExp>): RegExp =>
+  new RegExp(shapes.map((shape) => shape.source).join("|"), flags)
+
+// `{n,}` would overflow the stack on a run of megabytes, as `+` does not.
+const KEY_SHAPES = anyOf(
+  "g",
+  /(?:tvly|TVLY)-[\w-]+/,
+  // These prefixes also start ordinary words: sk-learn, fc-barcelona, jina_reader.
+  /(?<![A-Za-z])(?:sk|pplx)-(?=[\w-]{12}|[\w-]{0,9}\d{3})[\w-]+/,
+  /(?<![A-Za-z])(?:fc-|jina_)(?=[\w-]{0,24}(?:[A-Za-z\d]{16}|\d{6}))[\w-]+/,
+  /BSA[\w-]{15}[\w-]+/,
+  // Exa's are UUIDs.
+  /[\dA-Fa-f]{8}(?:-[\dA-Fa-f]{4}){3}-[\dA-Fa-f]{12}/,
+  // Parallel's are forty characters of base64url. A slug has no capital in the middle of a word.
+  /(?<![\w-])(?=[\w-]{0,38}[a-z\d][A-Z])[\w-]{40}(?![\w-])/,
+  // Serper's are bare hex. A long word or identifier has no digit.
+  /(?<![A-Za-z\d])(?=[A-Za-z]*\d)[A-Za-z\d]{31}[A-Za-z\d]+/,
 )
 
-const URL_SECRETS =
-  /(?<=:\/\/)[^\s/?#]{1,512}(?=@)|(?<=^| )[\w.-]{1,64}:[^\s/@]{1,512}(?=@)|(?<=[?&][\w-]{0,24}(?:key|token|secret|password)=)[^\s&#]+/gi
+const URL_SECRETS = anyOf(
+  "gi",
+  // A password may hold a slash; a port is no password.
+  /(?<=:\/\/)[^\s/?#:[]{0,64}:(?!\d+[/?#])\S{1,512}(?=@)/,
+  /(?<=:\/\/)[^\s/?#]{1,512}(?=@)/,
+  /(?<=^| )[\w.-]{1,64}:[^\s/@]{1,512}(?=@)/,
+  /(?<=[?&][\w-]{0,24}(?:key|token|secret|password)=)[^\s&#]+/,
+)
 
 /** Hides the passwords and tokens in URLs. */
 export const maskUrlSecrets = (text: string): string => text.replace(URL_SECRETS, "***")

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { Answer, Call } from "./backend.ts"
 import type { Attempt } from "./results.ts"
-import { SECOND } from "./time.ts"
+import { DAY, SECOND } from "./time.ts"
 
 /** A request to a backend's endpoint. The key and the User-Agent are added when it is sent. */
 export interface WireRequest {
@@ -63,20 +63,28 @@ export const kindOfStatus = (status: number): Refusal["kind"] => {
   return status === 400 || status === 413 || status === 414 || status === 422 ? "bad-request" : "upstream"
 }
 
+/** A wait that a vendor stated, in milliseconds. It is believed up to a day, and not at all if it is nonsense. */
+export const believedWait = (seconds: number | undefined): number | undefined =>
+  seconds !== undefined && seconds >= 0 ? Math.min(seconds * SECOND, DAY) : undefined
+
 /** The wait in `Retry-After`, as seconds or as a date; none if it is nonsense. */
 export const statedWait = ({ headers, receivedAt }: WireReply): number | undefined => {
   const value = headers["retry-after"]?.trim() ?? ""
-  if (/^\d+(?:\.\d+)?$/.test(value)) return Number(value) * SECOND
+  if (/^\d+(?:\.\d+)?$/.test(value)) return believedWait(Number(value))
   // The server's own Date makes the wait right even when our clock is not.
-  const wait = value.endsWith("GMT")
-    ? Date.parse(value) - (Date.parse(headers["date"] ?? "") || receivedAt)
-    : Number.NaN
-  return wait >= 0 ? wait : undefined
+  const now = Date.parse(headers["date"] ?? "") || receivedAt
+  return value.endsWith("GMT") ? believedWait((Date.parse(value) - now) / SECOND) : undefined
 }
 
 /** The usual reading of a status that is not a success. */
 export const refusalOfStatus = (reply: WireReply, kind: Refusal["kind"] = kindOfStatus(reply.status)): Refusal =>
   refusal(kind, { status: reply.status, waitMs: statedWait(reply) })
+
+/** The same, for a vendor that states its wait somewhere other than in `Retry-After`. */
+export const refusalWithWait = (reply: WireReply, seconds: number | undefined, kind?: Refusal["kind"]): Refusal => ({
+  ...refusalOfStatus(reply, kind),
+  waitMs: statedWait(reply) ?? believedWait(seconds),
+})
 
 /** An operation that is one HTTP request, as two pure functions. */
 export interface Exchange<Input, Output, Options> {

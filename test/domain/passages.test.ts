@@ -2,6 +2,7 @@ import * as fc from "fast-check"
 import { describe, expect, it } from "vitest"
 import { GAP, selectPassages } from "../../src/domain/passages/select.ts"
 import { estimateTokens } from "../../src/domain/tokens.ts"
+import { holds } from "../support/fuzz.ts"
 
 const lines = (count: number, line: (n: number) => string, between = "\n"): string =>
   Array.from({ length: count }, (_, n) => line(n)).join(between)
@@ -180,7 +181,7 @@ describe("for any input", () => {
   const text = fc.array(piece, { maxLength: 60, size: "max" }).map((pieces) => pieces.join(""))
   const query = fc.oneof(fc.constantFrom("", "lamp lighthouse", "灯塔", "3.14"), fc.string({ unit: "binary" }))
 
-  it("stays within budget, verbatim and in order", () => {
+  it("stays within budget, verbatim and in order", async () => {
     const contract = fc.property(fc.array(text, { maxLength: 5 }), query, fc.nat(300), (texts, words, budget) => {
       const selected = selectPassages(texts, words, budget)
       expect(selected).toHaveLength(texts.length)
@@ -195,7 +196,7 @@ describe("for any input", () => {
         }
       })
     })
-    fc.assert(contract, { seed: 1, numRuns: 600 })
+    await holds(contract, 600)
   })
 
   it.each([0, -1, Number.NaN])("keeps nothing for a budget of %d", (budget) => {

@@ -2,6 +2,7 @@ import * as fc from "fast-check"
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base"
 import { describe, expect, it } from "vitest"
 import { estimateTokens, pageEnd } from "../../src/domain/tokens.ts"
+import { holds } from "../support/fuzz.ts"
 
 const ENGLISH =
   "The harbour was dredged in 1884, which let larger ships reach the town for the first time. Within a decade its " +
@@ -55,7 +56,7 @@ describe("pageEnd", () => {
       expect(text.slice(pageEnd(text, 0, budget))).toMatch(/^(?:[共计元]|1,2)/)
   })
 
-  it("pages through any text in well-formed slices that fit", () => {
+  it("pages through any text in well-formed slices that fit", async () => {
     const piece = fc.oneof(fc.string({ unit: "binary" }), fc.constantFrom("\n\n", ". ", "😀😀😀", "3.14", CHINESE))
     const paging = fc.property(fc.array(piece), fc.integer({ min: 0, max: 30 }), (pieces, budget) => {
       const text = pieces.join("")
@@ -67,6 +68,6 @@ describe("pageEnd", () => {
         offset += slice.length
       }
     })
-    fc.assert(paging, { seed: 1, numRuns: 300 })
+    await holds(paging)
   })
 })

@@ -17,7 +17,8 @@ const ITEM = /[ \t]*(?:[-*+•][ \t]|\d{1,3}[.)][ \t]|\d{1,3}、)/y
 const INDENTED = /(?: {4}|\t)/y
 const BLANK_LINES = /\s*\n|\s+$/y
 const LINK = /!?\[[^[\]\n]*\]\([^()\n]*\)/g
-const NOT_A_LETTER = /\P{L}+/gu
+// Bounded, since a Unicode class repeated millions of times overflows the stack.
+const NOT_A_LETTER = /\P{L}{1,1000}/gu
 const MENU_SEPARATOR = / [|·•»›>] |[｜›»]/
 const SENTENCE_MARK = /[.!?](?:\s|$)|[。，！？]/
 
