@@ -1,9 +1,11 @@
 import * as Schema from "effect/Schema"
 import type { Backend } from "../../domain/backend.ts"
 import { reader } from "../../domain/json.ts"
-import { kindOfStatus, overHttp, refusal, refusalOfStatus } from "../../domain/wire.ts"
-import { dateRange, excludedDomains, includedDomains, Rows, rowsReader, Text } from "./rows.ts"
+import { kindOfStatus, overHttp, refusal, refusalOfStatus, unreadable } from "../../domain/wire.ts"
+import { applied, dateRange, excludedDomains, includedDomains } from "./filters.ts"
+import { firstText, Rows, rowsReader, Text } from "./rows.ts"
 
+const MOST_DOMAINS = 100
 const FRESHNESS = { day: "oneDay", week: "oneWeek", month: "oneMonth", year: "oneYear" }
 
 const readCode = reader(Schema.Struct({ code: Schema.Union([Schema.Int, Schema.FiniteFromString]) }))
@@ -24,9 +26,9 @@ const readRows = rowsReader(
   (row) => ({
     url: row.url,
     title: row.name,
-    text: row.summary || row.snippet || "",
+    text: firstText(row.summary, row.snippet),
     // Despite its name and its `Z`, the second is the time of publication in Beijing.
-    publishedAt: row.datePublished ?? row.dateLastCrawled?.replace(/Z$/, "+08:00"),
+    publishedAt: row.datePublished || row.dateLastCrawled?.replace(/Z$/, "+08:00"),
   }),
 )
 
@@ -35,14 +37,15 @@ export const bocha: Backend = {
   id: "bocha",
   label: "Bocha",
   baseUrl: "https://api.bocha.cn",
-  signupUrl: "https://open.bochaai.com",
+  signupUrl: "https://open.bocha.cn",
   key: { variable: "BOCHA_API_KEY" },
   operations: {
     search: {
       // About ¥36 a thousand.
       price: () => ({ usd: 0.005 }),
       medianMs: () => 1_000,
-      filters: () => ["include", "exclude", "after", "before"],
+      filters: (query) =>
+        applied({ include: includedDomains(query, MOST_DOMAINS), exclude: true, after: true, before: true }),
       run: overHttp({
         request: (query, { now }) => ({
           path: "/v1/web-search",
@@ -51,12 +54,13 @@ export const bocha: Backend = {
             summary: true,
             count: query.count,
             freshness: query.recency ? FRESHNESS[query.recency] : dateRange(query, now)?.join(".."),
-            include: includedDomains(query, 100)?.join("|"),
-            exclude: excludedDomains(query, 100)?.join("|"),
+            include: includedDomains(query, MOST_DOMAINS)?.join("|"),
+            exclude: excludedDomains(query, MOST_DOMAINS)?.join("|"),
           },
         }),
         read: ({ json }) => {
-          const code = readCode(json)?.code ?? 200
+          const code = readCode(json)?.code
+          if (code === undefined) return unreadable
           if (code !== 200) return refusal(code === 403 ? "quota" : kindOfStatus(code))
           const body = readBody(json)
           return readRows(body && (body.data.webPages?.value ?? []))

@@ -2,20 +2,33 @@ import { decodeHTMLStrict } from "entities/decode"
 import * as Schema from "effect/Schema"
 import type { Backend } from "../../domain/backend.ts"
 import { reader } from "../../domain/json.ts"
-import { fitQuery, siteOperators } from "../../domain/operators.ts"
+import { fitQuery, keepsToSites, siteOperators } from "../../domain/operators.ts"
 import type { Query } from "../../domain/query.ts"
-import { SECOND } from "../../domain/time.ts"
-import { overHttp, type Refusal, refusalOfStatus, type WireReply } from "../../domain/wire.ts"
-import { dateRange, joinExcerpts, Rows, rowsReader, Text, Texts } from "./rows.ts"
+import { overHttp, type Refusal, refusalOfStatus, refusalWithWait, type WireReply } from "../../domain/wire.ts"
+import { among, applied, dateRange, soleLanguage } from "./filters.ts"
+import { joinExcerpts, Rows, rowsReader, Text, Texts } from "./rows.ts"
 
 const MOST_WORDS = 50
-const LANGUAGES: Readonly<Record<string, string>> = { zh: "zh-hans", ja: "jp", pt: "pt-br" }
 
+// Brave refuses a language or a country outside these lists.
+const LANGUAGES =
+  "ar bg bn ca cs da de en es et eu fi fr gl gu he hi hr hu is it kn ko lt lv ml mr ms nb nl pa pl ro ru sk sl sr sv " +
+  "ta te th tr uk vi"
+const RESPELT_LANGUAGES: Readonly<Record<string, string>> = { zh: "zh-hans", ja: "jp", no: "nb", pt: "pt-br" }
+const COUNTRIES =
+  "AR AT AU BE BR CA CH CL CN DE DK ES FI FR GB HK ID IN IT JP KR MX MY NL NO NZ PH PL PT RU SA SE TR TW US ZA"
+
+const languageOf = (query: Query): string | undefined =>
+  RESPELT_LANGUAGES[soleLanguage(query) ?? ""] ?? among(LANGUAGES, soleLanguage(query))
+
+/** Within 400 characters and 50 words, of which the operators get half at most. */
 const queryText = (query: Query): string => {
-  const wordsIn = (operators: ReadonlyArray<string>): number =>
-    operators.flatMap((operator) => operator.split(" ")).length
-  const operators = siteOperators(query).filter((_, index, all) => wordsIn(all.slice(0, index + 1)) <= MOST_WORDS / 2)
-  return fitQuery(query.words.split(" ", MOST_WORDS - wordsIn(operators)).join(" "), operators, 400)
+  let used = 0
+  const operators = siteOperators(query).filter((operator) => {
+    const words = operator.split(" ").length
+    return used + words <= MOST_WORDS / 2 && (used += words)
+  })
+  return fitQuery(query.words.split(" ", MOST_WORDS - used).join(" "), operators, 400)
 }
 
 const plain = (html = ""): string => decodeHTMLStrict(html.replace(/<\/?strong>/g, ""))
@@ -39,18 +52,17 @@ const readRows = rowsReader(
     url: row.url,
     title: plain(row.title),
     text: plain(joinExcerpts([...new Set([row.description, ...(row.extra_snippets ?? [])])])),
-    publishedAt: row.page_age ?? row.age,
+    publishedAt: row.page_age || row.age,
   }),
 )
 const readError = reader(Schema.Struct({ error: Schema.Struct({ code: Schema.String }) }))
 
-const refused = (reply: WireReply): Refusal | undefined => {
+const refused = (reply: WireReply): Refusal => {
   const code = readError(reply.json)?.error.code
   if (code === "SUBSCRIPTION_TOKEN_INVALID") return refusalOfStatus(reply, "auth")
   if (code === "QUOTA_LIMITED") return refusalOfStatus(reply, "quota")
   // The header has two figures: for this second, and for the month.
-  const seconds = Number.parseInt(reply.headers["x-ratelimit-reset"] ?? "")
-  return reply.status === 429 && seconds > 0 ? { ...refusalOfStatus(reply), waitMs: seconds * SECOND } : undefined
+  return refusalWithWait(reply, Number.parseInt(reply.headers["x-ratelimit-reset"] ?? "") || undefined)
 }
 
 /** The Brave Search API. */
@@ -58,20 +70,21 @@ export const brave: Backend = {
   id: "brave",
   label: "Brave",
   baseUrl: "https://api.search.brave.com",
-  signupUrl: "https://api-dashboard.search.brave.com",
+  signupUrl: "https://api-dashboard.search.brave.com/app/keys",
   key: { variable: "BRAVE_API_KEY", header: "x-subscription-token" },
   operations: {
     search: {
       price: () => ({ usd: 0.005 }),
       medianMs: () => 510,
-      filters: ({ languages }) => [
-        "include",
-        "exclude",
-        "after",
-        "before",
-        "country",
-        ...(languages.length === 1 ? (["language"] as const) : []),
-      ],
+      filters: (query) =>
+        applied({
+          include: keepsToSites(queryText(query), query),
+          exclude: true,
+          after: true,
+          before: true,
+          language: languageOf(query),
+          country: among(COUNTRIES, query.country),
+        }),
       run: overHttp({
         request: (query, { now }) => ({
           path: "/res/v1/web/search",
@@ -81,9 +94,8 @@ export const brave: Backend = {
             text_decorations: false,
             extra_snippets: true,
             freshness: query.recency ? `p${query.recency[0]}` : dateRange(query, now)?.join("to"),
-            search_lang:
-              query.languages.length === 1 ? query.languages.map((code) => LANGUAGES[code] ?? code)[0] : undefined,
-            country: query.country,
+            search_lang: languageOf(query),
+            country: among(COUNTRIES, query.country),
           },
         }),
         read: ({ json }) => {

@@ -3,17 +3,18 @@ import * as Schema from "effect/Schema"
 import type { Backend } from "../../domain/backend.ts"
 import { reader } from "../../domain/json.ts"
 import { FREE } from "../../domain/ledger.ts"
-import { fitQuery, siteOperators } from "../../domain/operators.ts"
+import { fitQuery, keepsToSites, siteOperators } from "../../domain/operators.ts"
 import type { Query } from "../../domain/query.ts"
 import { setting } from "../../domain/settings.ts"
 import { flatten, headOf } from "../../domain/text.ts"
 import { overHttp, refusalOfStatus, unreadable } from "../../domain/wire.ts"
-import { page, Rows, rowsReader, Text } from "./rows.ts"
+import { applied } from "./filters.ts"
+import { firstText, page, Rows, rowsReader, Text } from "./rows.ts"
 
 const QUERY_CHARACTERS = 128
 const PRICE = { usd: 0.00075 }
 
-const options = {
+export const deepseekOptions = {
   needContent: setting(Schema.Boolean, "Ask for each page's text, not only its summary."),
   localization: setting(
     Schema.Trim.check(
@@ -23,10 +24,12 @@ const options = {
   ),
 }
 /** `oriQuestion` is the user's own question, a ranking hint that one call may add. */
-type Options = Schema.Struct<typeof options>["Type"] & { readonly oriQuestion?: string }
+type Options = Schema.Struct<typeof deepseekOptions>["Type"] & { readonly oriQuestion?: string }
 
-const queryText = (query: Query): string => {
-  if (query.typed !== undefined && query.typed.length <= QUERY_CHARACTERS) return query.typed
+const asTyped = ({ typed }: Query): string | undefined =>
+  typed && typed.length <= QUERY_CHARACTERS ? typed : undefined
+
+const fitted = (query: Query): string => {
   const { words, after, before, languages } = query
   const short = [after && `after:${after}`, before && `before:${before}`, languages[0] && `lang:${languages.join(",")}`]
   return fitQuery(words, [...short.flatMap((operator) => operator || []), ...siteOperators(query)], QUERY_CHARACTERS)
@@ -38,7 +41,7 @@ const readRows = rowsReader(
   (row) => ({
     url: row.url,
     title: row.title,
-    text: row.content || row.summary || row.snippet || "",
+    text: firstText(row.content, row.summary, row.snippet),
     publishedAt: row.date,
   }),
 )
@@ -52,18 +55,25 @@ export const deepseek: Backend<Options> = {
   signupUrl: "https://platform.deepseek.com/api_keys",
   key: { variable: "DEEPSEEK_API_KEY", relayVariable: "DEEPSEEK_BASE_URL" },
   timeoutsAreFree: true,
-  options,
+  options: deepseekOptions,
   operations: {
     search: {
       price: () => PRICE,
       // No figure is published for page text; it is taken to be about twice as slow.
       medianMs: (_, { options }) => (options.needContent ? 1_000 : 450),
-      filters: () => ["include", "exclude", "after", "before", "language"],
+      filters: (query) =>
+        applied({
+          include: asTyped(query) ?? keepsToSites(fitted(query), query),
+          exclude: true,
+          after: true,
+          before: true,
+          language: true,
+        }),
       run: overHttp({
         request: (query, { options }) => ({
           path: "/v1/tools/search",
           body: {
-            query: queryText(query),
+            query: asTyped(query) ?? fitted(query),
             count: query.count,
             need_content: options.needContent || undefined,
             ori_question: headOf(flatten(options.oriQuestion ?? ""), QUERY_CHARACTERS) || undefined,

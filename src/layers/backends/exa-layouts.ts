@@ -2,11 +2,16 @@ import type { Hit } from "../../domain/results.ts"
 
 // Exa does not escape page text, which may hold `---` and lines such as `Title:`. So a record starts only at a
 // whole run of header lines in its place, and one reply is read in one layout.
-const CURRENT =
-  /(?:^|\n\n---\n\n)Title: ?([^\n]*)\nURL: ?([^\n]*)\nPublished: ?([^\n]*)\nAuthor:[^\n]*(?:\n(?:Highlights|Text):|(?=\n\n---\n\n|\n*$))/g
+// Nor does it escape titles and authors, which now and then run over a few lines.
+const LINES = /[^\n]*(?:\n(?!URL:|Highlights:|Text:)[^\n]+){0,3}/.source
+const CURRENT = new RegExp(
+  String.raw`(?:^|\n\n---\n\n)Title:(${LINES})\nURL: ?([^\n]*)\nPublished:([^\n]*)\n` +
+    String.raw`Author:${LINES}(?:\n(?:Highlights|Text):|(?=\n\n---\n\n|\n*$))`,
+  "g",
+)
 const BEFORE_2026_03 =
   /(?:^|\n\n)Title: ?([^\n]*)\n((?:(?:Published Date|Author):[^\n]*\n){0,2})URL: ?([^\n]*)\n((?:(?:Published Date|Author):[^\n]*\n){0,2})Text:/g
-const PAGE = /^# ([^\n]*)\nURL: [^\n]*\n(?:Published: ([^\n]*)\n)?(?:Author:[^\n]*\n)?/
+const PAGE = new RegExp(String.raw`^# (${LINES})\nURL: [^\n]*(?:\nPublished: ([^\n]*))?(?:\nAuthor:[^\n]*)?`)
 
 const known = (value: string | undefined): string | undefined => (value?.trim() === "N/A" ? undefined : value)
 

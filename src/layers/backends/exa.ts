@@ -1,5 +1,6 @@
+import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import type { Answer, Backend, Cost } from "../../domain/backend.ts"
+import type { Answer, Backend, Cost, Operation } from "../../domain/backend.ts"
 import { parseJson, reader } from "../../domain/json.ts"
 import type { Hits } from "../../domain/operations.ts"
 import { filtersOf, type Query } from "../../domain/query.ts"
@@ -10,25 +11,15 @@ import {
   refusal,
   type Refusal,
   refusalOfStatus,
+  refusalWithWait,
   unreadable,
   type WireReply,
   type WireRequest,
 } from "../../domain/wire.ts"
 import { readPageText, readSearchText } from "./exa-layouts.ts"
+import { excludedDomains, includedDomains } from "./filters.ts"
 import { callTool, readTool, reportedStatus, type ToolResult } from "./mcp.ts"
-import {
-  excludedDomains,
-  Figure,
-  includedDomains,
-  joinExcerpts,
-  maybe,
-  page,
-  pageFailed,
-  Rows,
-  rowsReader,
-  Text,
-  Texts,
-} from "./rows.ts"
+import { Charge, firstText, joinExcerpts, maybe, page, pageFailed, Rows, rowsReader, Text, Texts } from "./rows.ts"
 
 const ADVANCED = "web_search_advanced_exa"
 const PAGE_CHARACTERS = 200_000
@@ -43,13 +34,13 @@ type Options = Schema.Struct<typeof options>["Type"]
 const isAdvanced = (query: Query, { type = "auto", maxAgeHours }: Options): boolean =>
   type !== "auto" || maxAgeHours !== undefined || filtersOf(query).some((filter) => filter !== "language")
 
-const searchRequest = (query: Query, options: Options): WireRequest => {
-  const { words, count } = query
-  if (!isAdvanced(query, options))
-    return callTool("web_search_exa", { query: words, objective: words, numResults: count })
+const plainRequest = ({ words, count }: Query): WireRequest =>
+  callTool("web_search_exa", { query: words, objective: words, numResults: count })
+
+const advancedRequest = (query: Query, options: Options): WireRequest => {
   const args = {
-    query: words,
-    numResults: count,
+    query: query.words,
+    numResults: query.count,
     type: options.type,
     maxAgeHours: options.type === "lite" ? undefined : options.maxAgeHours,
     includeDomains: includedDomains(query, 1200),
@@ -74,21 +65,20 @@ const freeLimit = (text: string, meta: ToolResult["meta"]): Refusal | undefined 
 const classify = (error: string, meta: ToolResult["meta"]): Refusal | undefined => {
   if (error.startsWith("Error fetching URL")) return pageFailed
   if (error.startsWith("Authentication required")) return refusal("auth")
-  return freeLimit(error, meta) ?? reportedStatus(/^\w+ error \((\d{3})\)/.exec(error)?.[1])
+  return freeLimit(error, meta) ?? reportedStatus(/^[\w ]{1,40} error \((\d{3})\)/.exec(error)?.[1])
 }
 
-const refused = (reply: WireReply): Refusal | undefined => {
-  if (reply.status === 406) return refusalOfStatus(reply, "bad-request")
-  const usual = refusalOfStatus(reply)
-  const resetIn = Number(reply.headers["x-ratelimit-reset"]) - reply.receivedAt
-  return usual.waitMs === undefined && resetIn > 0 ? { ...usual, waitMs: resetIn } : usual
-}
+const refused = (reply: WireReply): Refusal =>
+  reply.status === 406
+    ? refusalOfStatus(reply, "bad-request")
+    : refusalWithWait(reply, (Number(reply.headers["x-ratelimit-reset"]) - reply.receivedAt) / SECOND)
 
 const readAdvancedBody = reader(
   Schema.Struct({
     requestId: Text,
+    error: Schema.optionalKey(Schema.Null),
     results: Schema.optionalKey(Rows),
-    costDollars: maybe(Schema.Struct({ total: Figure })),
+    costDollars: maybe(Schema.Struct({ total: maybe(Charge) })),
   }),
 )
 const readAdvancedRows = rowsReader(
@@ -97,11 +87,11 @@ const readAdvancedRows = rowsReader(
     url,
     title,
     publishedAt: publishedDate,
-    text: joinExcerpts(highlights) || summary || (text.length > 2 ? text : ""),
+    text: firstText(joinExcerpts(highlights), summary, text.length > 2 ? text : ""),
   }),
 )
 
-const readSearch = ({ text, meta }: ToolResult): Answer<Hits> | Refusal => {
+const readSearch = ({ text }: ToolResult): Answer<Hits> | Refusal => {
   const body = text.startsWith("{") ? readAdvancedBody(parseJson(text)) : undefined
   if (body !== undefined) {
     const usd = body.costDollars?.total
@@ -109,11 +99,28 @@ const readSearch = ({ text, meta }: ToolResult): Answer<Hits> | Refusal => {
     return readAdvancedRows(body.results ?? (body.requestId ? [] : undefined), usd === undefined ? undefined : { usd })
   }
   const hits = readSearchText(text)
-  return freeLimit(text, meta) ?? (hits ? { value: { hits } } : unreadable)
+  return hits ? { value: { hits } } : unreadable
 }
 
 const searchPrice = ({ count }: Query, { type }: Options): Cost => ({
   usd: (type === "lite" ? 0.004 : 0.007) + Math.max(0, count - 10) * 0.001,
+})
+
+const searchWith = (request: (query: Query, options: Options) => WireRequest): Operation<Query, Hits, Options>["run"] =>
+  overHttp({
+    request: (query, { options }) => request(query, options),
+    read: (reply) => readTool(reply, classify, (result) => freeLimit(result.text, result.meta) ?? readSearch(result)),
+    refused,
+  })
+
+const search: Operation<Query, Hits, Options>["run"] = Effect.fnUntraced(function* (query, call) {
+  if (isAdvanced(query, call.options)) return yield* searchWith(advancedRequest)(query, call)
+  const plain = yield* searchWith(plainRequest)(query, call)
+  if (plain.value.hits.length <= query.count) return plain
+  // More records than were asked for: some page imitates the layout, and only the advanced tool's JSON can tell which.
+  const { value, cost } = yield* searchWith(advancedRequest)(query, call)
+  const { usd } = searchPrice(query, call.options)
+  return { value, cost: { usd: usd + (cost?.usd ?? usd) } }
 })
 
 /** Exa's hosted MCP server, with a key or without. */
@@ -131,11 +138,7 @@ export const exa: Backend<Options> = {
       price: (query, { options }) => searchPrice(query, options),
       medianMs: (_, { options }) => (options.maxAgeHours === 0 ? 2_500 : 1_000),
       filters: () => ["include", "exclude", "after", "before", "country"],
-      run: overHttp({
-        request: (query, { options }) => searchRequest(query, options),
-        read: (reply) => readTool(reply, classify, readSearch),
-        refused,
-      }),
+      run: search,
     },
     read: {
       keyless: true,

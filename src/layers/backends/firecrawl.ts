@@ -4,20 +4,18 @@ import { reader } from "../../domain/json.ts"
 import { fitQuery } from "../../domain/operators.ts"
 import type { Query } from "../../domain/query.ts"
 import { MINUTE, SECOND } from "../../domain/time.ts"
-import { overHttp, refusal, type Refusal, refusalOfStatus, unreadable, type WireReply } from "../../domain/wire.ts"
 import {
-  dateRange,
-  excludedDomains,
-  Figure,
-  includedDomains,
-  maybe,
-  page,
-  pageFailed,
-  Rows,
-  rowsReader,
-  Text,
-  usDate,
-} from "./rows.ts"
+  overHttp,
+  type Refusal,
+  refusalOfStatus,
+  refusalWithWait,
+  unreadable,
+  type WireReply,
+} from "../../domain/wire.ts"
+import { applied, dateRange, excludedDomains, includedDomains, usDate } from "./filters.ts"
+import { Charge, Figure, maybe, page, pageFailed, Rows, rowsReader, Text } from "./rows.ts"
+
+const MOST_DOMAINS = 100
 
 const credits = (count: number): Cost => ({ credits: count, usd: count * 0.0038 })
 
@@ -32,7 +30,7 @@ const readSearch = reader(
   Schema.Struct({
     ...Success,
     data: Schema.Union([Rows, Schema.Struct({ web: Schema.optionalKey(Rows) })]),
-    creditsUsed: Figure,
+    creditsUsed: maybe(Charge),
   }),
 )
 const readRows = rowsReader(Schema.Struct({ url: Schema.String, title: Text, description: Text }), (row) => ({
@@ -46,12 +44,13 @@ const readScrape = reader(
     data: Schema.Struct({ markdown: Text, metadata: maybe(Schema.Struct({ title: Text, statusCode: Figure })) }),
   }),
 )
-const readLimit = reader(Schema.Struct({ success: Schema.Literal(false), retry_after_seconds: Schema.Finite }))
+const readLimit = reader(Schema.Struct({ success: Schema.Literal(false), error: Text, retry_after_seconds: Figure }))
 
 // The keyless limit has been seen under a 200 as well as a 429.
-const keylessLimit = ({ json }: WireReply): Refusal | undefined => {
-  const seconds = readLimit(json)?.retry_after_seconds
-  return seconds === undefined ? undefined : refusal("rate-limited", { waitMs: seconds * SECOND })
+const keylessLimit = (reply: WireReply): Refusal | undefined => {
+  const { retry_after_seconds: seconds, error } = readLimit(reply.json) ?? {}
+  const isLimit = seconds !== undefined || error?.includes("keyless free tier rate limit")
+  return isLimit ? refusalWithWait(reply, seconds, "rate-limited") : undefined
 }
 
 /** Firecrawl's search and scrape. It is asked without a key only when `use` names it. */
@@ -68,17 +67,24 @@ export const firecrawl: Backend = {
       keyless: true,
       price: ({ count }) => credits(2 * Math.ceil(count / 10)),
       medianMs: () => 2_200,
-      filters: () => ["include", "exclude", "after", "before", "country"],
+      filters: (query) =>
+        applied({
+          include: includedDomains(query, MOST_DOMAINS),
+          exclude: true,
+          after: true,
+          before: true,
+          country: true,
+        }),
       run: overHttp({
         request: (query, { now }) => {
-          const includeDomains = includedDomains(query, 100)
+          const includeDomains = includedDomains(query, MOST_DOMAINS)
           return {
             path: "/v2/search",
             body: {
               query: fitQuery(query.words, [], 500),
               limit: query.count,
               // It takes one list or the other.
-              ...(includeDomains ? { includeDomains } : { excludeDomains: excludedDomains(query, 100) }),
+              ...(includeDomains ? { includeDomains } : { excludeDomains: excludedDomains(query, MOST_DOMAINS) }),
               tbs: timeFilter(query, now),
               country: query.country,
             },

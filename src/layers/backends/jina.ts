@@ -3,12 +3,19 @@ import type { Answer, Backend } from "../../domain/backend.ts"
 import { reader } from "../../domain/json.ts"
 import type { Hit } from "../../domain/results.ts"
 import { MINUTE, SECOND } from "../../domain/time.ts"
-import { overHttp, type Refusal, refusalOfStatus, unreadable, type WireReply } from "../../domain/wire.ts"
-import { page, pageFailed, Text } from "./rows.ts"
+import {
+  overHttp,
+  type Refusal,
+  refusalOfStatus,
+  refusalWithWait,
+  unreadable,
+  type WireReply,
+} from "../../domain/wire.ts"
+import { Figure, page, pageFailed, Text } from "./rows.ts"
 
 const Page = Schema.Struct({ title: Text, content: Schema.String, publishedTime: Text, warning: Text })
 const readJson = reader(Schema.Struct({ data: Page }))
-const readLimit = reader(Schema.Struct({ retryAfter: Schema.Finite }))
+const readError = reader(Schema.Struct({ name: Text, retryAfter: Figure }))
 
 const readText = (text: string): typeof Page.Type | undefined => {
   // Only the first marker counts: the page behind it may repeat any of these lines.
@@ -29,10 +36,11 @@ const read = ({ text, json }: WireReply, url: string): Answer<Hit> | Refusal => 
   return page({ url, title: body.title, publishedAt: body.publishedTime, text: body.content })
 }
 
-const refused = (reply: WireReply): Refusal | undefined => {
-  if (reply.status === 403 || reply.status === 422 || reply.status === 451) return refusalOfStatus(reply, "page-failed")
-  const seconds = readLimit(reply.json)?.retryAfter
-  return seconds === undefined ? undefined : { ...refusalOfStatus(reply), waitMs: seconds * SECOND }
+const refused = (reply: WireReply): Refusal => {
+  const { name, retryAfter } = readError(reply.json) ?? {}
+  // Any other 403 is about us, not about the page.
+  const isThePage = reply.status === 422 || reply.status === 451 || name === "SecurityCompromiseError"
+  return isThePage ? refusalOfStatus(reply, "page-failed") : refusalWithWait(reply, retryAfter)
 }
 
 /** Jina Reader, for reading only. It is asked without a key only when `use` names it. */
@@ -48,7 +56,7 @@ export const jina: Backend = {
       keyless: true,
       // Jina charges by tokens. This is an estimate for a page of 5,000; `usdPerThousand` replaces it.
       price: () => ({ usd: 0.00025 }),
-      medianMs: () => 2_000,
+      medianMs: () => 4_600,
       run: overHttp({
         request: ({ url }) => ({ path: `/${url}`, headers: { accept: "text/plain" } }),
         read: (reply, { url }) => read(reply, url),

@@ -3,13 +3,14 @@ import * as Schema from "effect/Schema"
 import type { Access, Answer, Backend, Cost } from "../../domain/backend.ts"
 import { parseJson, reader } from "../../domain/json.ts"
 import type { Hits } from "../../domain/operations.ts"
-import { fitQuery, siteOperators } from "../../domain/operators.ts"
+import { fitQuery, keepsToSites, siteOperators } from "../../domain/operators.ts"
 import type { Query } from "../../domain/query.ts"
 import { setting } from "../../domain/settings.ts"
 import { MINUTE } from "../../domain/time.ts"
 import { overHttp, refusal, type Refusal, type WireReply, type WireRequest } from "../../domain/wire.ts"
+import { among, applied, excludedDomains, includedDomains } from "./filters.ts"
 import { callTool, readTool, reportedStatus } from "./mcp.ts"
-import { excludedDomains, includedDomains, joinExcerpts, page, Rows, rowsReader, Text, Texts } from "./rows.ts"
+import { Charge, firstText, joinExcerpts, page, Rows, rowsReader, Text, Texts } from "./rows.ts"
 
 const options = {
   mode: setting(
@@ -26,12 +27,24 @@ const modeOf = ({ key, options }: Access<Options>): keyof typeof MEDIAN_MS => (k
 let session: string | undefined
 const sessionOf = ({ key }: Access<Options>): string | undefined => (key ? undefined : (session ??= randomUUID()))
 
+const MOST_DOMAINS = 200
+// Parallel ignores any other country.
+const COUNTRIES =
+  "AR AT AU BE BR CA CH CL CN DE DK ES FI FR GB GR HK ID IN IT JP KR MX MY NL NO NZ PH PL PT RU SA SE TR TW US ZA"
+
+/** Without a key, sites can only be written into the query. */
+const queryText = (query: Query, { key }: Access<Options>): string =>
+  fitQuery(query.words, key ? [] : siteOperators(query), 200)
+
+/** A whole top-level domain is written `.gov`. */
+const dotted = (domain: string): string => (domain.includes(".") ? domain : `.${domain}`)
+
 /** Settings travel in a header, and only with a key. The legacy server would otherwise pick a mode at five times the price. */
 const configHeader = (query: Query, access: Access<Options>): WireRequest["headers"] => {
-  const include = includedDomains(query, 200)
+  const include = includedDomains(query, MOST_DOMAINS)?.map(dotted)
   const sources = {
     include_domains: include,
-    exclude_domains: excludedDomains(query, 200 - (include?.length ?? 0)),
+    exclude_domains: excludedDomains(query, MOST_DOMAINS - (include?.length ?? 0))?.map(dotted),
     after_date: query.after,
   }
   const config = {
@@ -39,7 +52,7 @@ const configHeader = (query: Query, access: Access<Options>): WireRequest["heade
     advanced_settings: {
       max_results: Math.min(query.count, 20),
       source_policy: Object.values(sources).some(Boolean) ? sources : undefined,
-      location: query.country?.toLowerCase(),
+      location: among(COUNTRIES, query.country)?.toLowerCase(),
     },
   }
   return new URL(access.endpoint).hostname === "mcp.parallel.ai"
@@ -58,14 +71,14 @@ const classify = (error: string): Refusal | undefined => {
 }
 
 const readBody = reader(Schema.Struct({ results: Rows }))
-const readUsage = reader(Schema.NonEmptyArray(Schema.Struct({ cost_usd: Schema.Finite })))
+const readUsage = reader(Schema.NonEmptyArray(Schema.Struct({ cost_usd: Charge })))
 const readRows = rowsReader(
   Schema.Struct({ url: Schema.String, title: Text, publish_date: Text, excerpts: Texts, full_content: Text }),
   (row) => ({
     url: row.url,
     title: row.title,
     publishedAt: row.publish_date,
-    text: row.full_content || joinExcerpts(row.excerpts),
+    text: firstText(row.full_content, joinExcerpts(row.excerpts)),
   }),
 )
 
@@ -90,14 +103,20 @@ export const parallel: Backend<Options> = {
       keyless: true,
       price: (_, access) => ({ usd: modeOf(access) === "basic" || modeOf(access) === "advanced" ? 0.005 : 0.001 }),
       medianMs: (_, access) => MEDIAN_MS[modeOf(access)],
-      filters: (_, { key }) => (key ? ["include", "exclude", "after", "country"] : ["include", "exclude"]),
+      filters: (query, access) =>
+        applied({
+          include: access.key ? includedDomains(query, MOST_DOMAINS) : keepsToSites(queryText(query, access), query),
+          exclude: true,
+          after: access.key,
+          country: access.key && among(COUNTRIES, query.country),
+        }),
       run: overHttp({
         request: (query, call) =>
           callTool(
             "web_search",
             {
               objective: query.words,
-              search_queries: [fitQuery(query.words, call.key ? [] : siteOperators(query), 200)],
+              search_queries: [queryText(query, call)],
               session_id: sessionOf(call),
             },
             call.key && configHeader(query, call),

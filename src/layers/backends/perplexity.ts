@@ -2,7 +2,10 @@ import * as Schema from "effect/Schema"
 import type { Backend } from "../../domain/backend.ts"
 import { reader } from "../../domain/json.ts"
 import { overHttp, refusalOfStatus } from "../../domain/wire.ts"
-import { excludedDomains, includedDomains, Rows, rowsReader, Text, usDate } from "./rows.ts"
+import { applied, excludedDomains, includedDomains, usDate } from "./filters.ts"
+import { Rows, rowsReader, Text } from "./rows.ts"
+
+const MOST_DOMAINS = 20
 
 const readBody = reader(Schema.Struct({ results: Rows }))
 const readRows = rowsReader(Schema.Struct({ url: Schema.String, title: Text, snippet: Text, date: Text }), (row) => ({
@@ -18,13 +21,21 @@ export const perplexity: Backend = {
   id: "perplexity",
   label: "Perplexity",
   baseUrl: "https://api.perplexity.ai",
-  signupUrl: "https://www.perplexity.ai/account/api",
+  signupUrl: "https://console.perplexity.ai",
   key: { variable: "PERPLEXITY_API_KEY", onlyWhenNamed: true },
   operations: {
     search: {
       price: () => ({ usd: 0.005 }),
       medianMs: () => 360,
-      filters: () => ["include", "exclude", "after", "before", "language", "country"],
+      filters: (query) =>
+        applied({
+          include: includedDomains(query, MOST_DOMAINS),
+          exclude: true,
+          after: true,
+          before: true,
+          language: true,
+          country: true,
+        }),
       run: overHttp({
         request: (query) => ({
           path: "/search",
@@ -33,7 +44,8 @@ export const perplexity: Backend = {
             max_results: Math.min(query.count, 20),
             // One list, which may not mix the two kinds.
             search_domain_filter:
-              includedDomains(query, 20) ?? excludedDomains(query, 20)?.map((domain) => `-${domain}`),
+              includedDomains(query, MOST_DOMAINS) ??
+              excludedDomains(query, MOST_DOMAINS)?.map((domain) => `-${domain}`),
             ...(query.recency
               ? { search_recency_filter: query.recency }
               : {

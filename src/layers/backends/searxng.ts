@@ -2,11 +2,13 @@ import * as Schema from "effect/Schema"
 import type { Backend } from "../../domain/backend.ts"
 import { reader } from "../../domain/json.ts"
 import { FREE } from "../../domain/ledger.ts"
-import { fitQuery, siteOperators } from "../../domain/operators.ts"
+import { fitQuery, keepsToSites, siteOperators } from "../../domain/operators.ts"
+import type { Query } from "../../domain/query.ts"
 import { setting, wholeBetween } from "../../domain/settings.ts"
 import { MINUTE } from "../../domain/time.ts"
 import { overHttp, refusal, refusalOfStatus } from "../../domain/wire.ts"
-import { maybe, recencyOf, Rows, rowsReader, Text } from "./rows.ts"
+import { applied, recencyOf, soleLanguage } from "./filters.ts"
+import { maybe, Rows, rowsReader, Text } from "./rows.ts"
 
 const options = {
   categories: setting(Schema.String, "Categories to search, joined by commas."),
@@ -17,8 +19,17 @@ type Options = Schema.Struct<typeof options>["Type"]
 // Servers in front of it refuse a request line of 8 KB, and a Chinese character takes nine bytes there.
 const QUERY_CHARACTERS = 800
 
-/** A word that starts with `!`, `:`, `?` or `<` would pick an engine, a language or a timeout, or redirect. In quotes it is a word. */
-const asPlainWords = (words: string): string => words.replace(/(?<=^| )[!:?<][^ "]*/g, '"$&"')
+/**
+ * `!word`, `?word`, `:word` and `<3` would pick an engine, a language or a timeout, or redirect. The server splits at
+ * spaces and knows no phrases, so such a word gets quotes of its own, or within a phrase loses its mark.
+ */
+const asPlainWords = (text: string): string =>
+  text.replace(/"[^"]*"|(?<=^| )(?:[!?:][^ "]+|<\p{N}[^ "]*)/gu, (part) =>
+    part.startsWith('"') ? part.replace(/(?<= )[!?:<]+(?=[^ ])/g, "") : `"${part}"`,
+  )
+
+// After the fitting, which may move or drop a quote.
+const queryText = (query: Query): string => asPlainWords(fitQuery(query.words, siteOperators(query), QUERY_CHARACTERS))
 
 const readBody = reader(Schema.Struct({ results: Rows, unresponsive_engines: maybe(Rows) }))
 const readRows = rowsReader(
@@ -43,20 +54,21 @@ export const searxng: Backend<Options> = {
     search: {
       price: () => FREE,
       medianMs: () => 1_500,
-      filters: ({ recency, languages }) => [
-        "include",
-        "exclude",
-        ...(recency ? (["after"] as const) : []),
-        ...(languages.length === 1 ? (["language"] as const) : []),
-      ],
+      filters: (query) =>
+        applied({
+          include: keepsToSites(queryText(query), query),
+          exclude: true,
+          after: query.recency,
+          language: soleLanguage(query),
+        }),
       run: overHttp({
         request: (query, { options, now }) => ({
           path: "/search",
           params: {
-            q: fitQuery(asPlainWords(query.words), siteOperators(query), QUERY_CHARACTERS),
+            q: queryText(query),
             format: "json",
             time_range: recencyOf(query, now),
-            language: query.languages.length === 1 ? query.languages[0] : undefined,
+            language: soleLanguage(query),
             ...options,
           },
         }),

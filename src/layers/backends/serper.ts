@@ -1,13 +1,17 @@
+import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { Backend, Cost } from "../../domain/backend.ts"
 import { reader } from "../../domain/json.ts"
-import { fitQuery, siteOperators } from "../../domain/operators.ts"
-import { overHttp, type Refusal, refusalOfStatus, type WireReply } from "../../domain/wire.ts"
-import { Figure, recencyOf, Rows, rowsReader, Text } from "./rows.ts"
+import type { Hits } from "../../domain/operations.ts"
+import { fitQuery, keepsToSites, siteOperators } from "../../domain/operators.ts"
+import type { Query } from "../../domain/query.ts"
+import { overHttp, refusal, type Refusal, refusalOfStatus, type WireReply } from "../../domain/wire.ts"
+import { applied, recencyOf, soleLanguage } from "./filters.ts"
+import { Charge, maybe, Rows, rowsReader, Text } from "./rows.ts"
 
 const credits = (count: number): Cost => ({ credits: count, usd: count * 0.001 })
 
-const readBody = reader(Schema.Struct({ organic: Rows, credits: Figure }))
+const readBody = reader(Schema.Struct({ organic: Rows, credits: maybe(Charge) }))
 const readRows = rowsReader(Schema.Struct({ link: Schema.String, title: Text, snippet: Text, date: Text }), (row) => ({
   url: row.link,
   title: row.title,
@@ -16,13 +20,40 @@ const readRows = rowsReader(Schema.Struct({ link: Schema.String, title: Text, sn
 }))
 const readError = reader(Schema.Struct({ message: Schema.String }))
 
+const notOnFreeAccounts = refusal("bad-request", {
+  status: 400,
+  detail: "free accounts may not use quotes, site:, OR or -word",
+})
+
 const refused = (reply: WireReply): Refusal | undefined => {
   const message = readError(reply.json)?.message
   if (reply.status === 403 && message !== undefined) return refusalOfStatus(reply, "auth")
   if (message?.startsWith("Not enough credits")) return refusalOfStatus(reply, "quota")
-  if (!message?.startsWith("Query pattern not allowed")) return undefined
-  return { ...refusalOfStatus(reply), detail: "free accounts may not use quotes, site:, OR or -word" }
+  return message?.startsWith("Query pattern not allowed") ? notOnFreeAccounts : undefined
 }
+
+const queryText = (query: Query): string => fitQuery(query.words, siteOperators(query), 2_048)
+
+const search = overHttp<Query, Hits, unknown>({
+  request: (query, { now }) => {
+    const recency = recencyOf(query, now)
+    return {
+      path: "/search",
+      body: {
+        q: queryText(query),
+        num: query.count,
+        tbs: recency && `qdr:${recency[0]}`,
+        hl: soleLanguage(query)?.replace("zh", "zh-cn"),
+        gl: query.country?.toLowerCase(),
+      },
+    }
+  },
+  read: ({ json }) => {
+    const body = readBody(json)
+    return readRows(body?.organic, body?.credits === undefined ? undefined : credits(body.credits))
+  },
+  refused,
+})
 
 /** Serper's Google results. */
 export const serper: Backend = {
@@ -35,34 +66,21 @@ export const serper: Backend = {
     search: {
       price: () => credits(1),
       medianMs: () => 2_100,
-      filters: ({ recency, languages }) => [
-        "include",
-        "exclude",
-        "country",
-        ...(recency ? (["after"] as const) : []),
-        ...(languages.length === 1 ? (["language"] as const) : []),
-      ],
-      run: overHttp({
-        request: (query, { now }) => {
-          const recency = recencyOf(query, now)
-          const [language] = query.languages.length === 1 ? query.languages : []
-          return {
-            path: "/search",
-            body: {
-              q: fitQuery(query.words, siteOperators(query), 2_048),
-              num: query.count,
-              tbs: recency && `qdr:${recency[0]}`,
-              hl: language === "zh" ? "zh-cn" : language,
-              gl: query.country?.toLowerCase(),
-            },
-          }
-        },
-        read: ({ json }) => {
-          const body = readBody(json)
-          return readRows(body?.organic, body?.credits === undefined ? undefined : credits(body.credits))
-        },
-        refused,
-      }),
+      filters: (query) =>
+        applied({
+          include: keepsToSites(queryText(query), query),
+          exclude: true,
+          after: query.recency,
+          language: soleLanguage(query),
+          country: true,
+        }),
+      // Or `excludeDomains` would fail every search of a free account. Those sites are dropped from the results anyway.
+      run: (query, call) =>
+        Effect.catch(search(query, call), (error) =>
+          error === notOnFreeAccounts && query.include.length === 0 && query.exclude.length > 0
+            ? search({ ...query, exclude: [] }, call)
+            : Effect.fail(error),
+        ),
     },
   },
 }

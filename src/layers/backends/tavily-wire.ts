@@ -3,9 +3,8 @@ import * as Schema from "effect/Schema"
 import type { Access, Answer, Cost } from "../../domain/backend.ts"
 import { reader } from "../../domain/json.ts"
 import type { Hits } from "../../domain/operations.ts"
-import { SECOND } from "../../domain/time.ts"
-import { type Refusal, refusalOfStatus, type WireReply, type WireRequest } from "../../domain/wire.ts"
-import { Figure, maybe, Rows, rowsReader, Text } from "./rows.ts"
+import { type Refusal, refusalOfStatus, refusalWithWait, type WireReply, type WireRequest } from "../../domain/wire.ts"
+import { Charge, Figure, firstText, maybe, Rows, rowsReader, Text } from "./rows.ts"
 
 export const credits = (count: number): Cost => ({ credits: count, usd: count * 0.008 })
 
@@ -15,7 +14,7 @@ export const post = (path: string, body: object, { key }: Access<unknown>): Wire
   body: { ...body, include_usage: true },
 })
 
-const readUsage = reader(Schema.Struct({ usage: Schema.Struct({ credits: Schema.Finite }) }))
+const readUsage = reader(Schema.Struct({ usage: Schema.Struct({ credits: Charge }) }))
 
 export const reportedCost = (json: unknown): Cost | undefined => {
   const used = readUsage(json)?.usage.credits
@@ -27,11 +26,10 @@ const readKeylessLimit = reader(
   Schema.Struct({ error: Schema.Struct({ code: Schema.String, retry_after_seconds: Figure }) }),
 )
 
-export const refused = (reply: WireReply): Refusal | undefined => {
-  if (reply.status === 432 || reply.status === 433) return refusalOfStatus(reply, "quota")
-  const seconds = reply.status === 429 ? readKeylessLimit(reply.json)?.error.retry_after_seconds : undefined
-  return seconds === undefined || seconds < 0 ? undefined : { ...refusalOfStatus(reply), waitMs: seconds * SECOND }
-}
+export const refused = (reply: WireReply): Refusal =>
+  reply.status === 432 || reply.status === 433
+    ? refusalOfStatus(reply, "quota")
+    : refusalWithWait(reply, readKeylessLimit(reply.json)?.error.retry_after_seconds)
 
 const WithUrl = Schema.Struct({ url: Schema.String })
 const readUrl = reader(Schema.Union([Schema.String, WithUrl]))
@@ -59,7 +57,7 @@ const readRows = rowsReader(
       : {
           url: row.url,
           title: row.title,
-          text: row.raw_content || row.content || "",
+          text: firstText(row.raw_content, row.content),
           publishedAt: row.published_date,
           score: row.score,
           images: urlsOf(row.images),

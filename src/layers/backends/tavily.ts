@@ -8,7 +8,9 @@ import { setting } from "../../domain/settings.ts"
 import { SearchDepth, Topic } from "../../domain/tavily.ts"
 import { MINUTE } from "../../domain/time.ts"
 import { overHttp, refusalOfStatus, unreadable } from "../../domain/wire.ts"
-import { excludedDomains, Figure, includedDomains, maybe, page, Text } from "./rows.ts"
+import { applied, excludedDomains, includedDomains, soleLanguage } from "./filters.ts"
+import { Figure, maybe, page, Text } from "./rows.ts"
+import { tavilyCountry } from "./tavily-countries.ts"
 import { research, researchStatus } from "./tavily-research.ts"
 import { credits, post, readResults, refused } from "./tavily-wire.ts"
 
@@ -22,12 +24,11 @@ type Options = Schema.Struct<typeof options>["Type"] & {
   readonly includeRawContent?: boolean
 }
 
-/** Tavily takes a country by its English name, from a list of its own, and only for general searches. */
-const countryName = ({ country }: Query, { topic = "general" }: Options): string | undefined => {
-  if (country === undefined || topic !== "general") return undefined
-  const name = new Intl.DisplayNames("en", { type: "region", fallback: "none" }).of(country)?.toLowerCase()
-  return name !== undefined && /^[a-z ]+$/.test(name) ? name : undefined
-}
+const MOST_INCLUDED = 300
+
+/** Only a general search takes a country. */
+const countryName = ({ country }: Query, { topic = "general" }: Options): string | undefined =>
+  country !== undefined && topic === "general" ? tavilyCountry(country) : undefined
 
 const searchBody = (query: Query, options: Options): object => ({
   query: fitQuery(query.words, [], 1_500),
@@ -36,12 +37,12 @@ const searchBody = (query: Query, options: Options): object => ({
   topic: options.topic,
   include_answer: options.includeAnswer,
   include_raw_content: options.includeRawContent,
-  include_domains: includedDomains(query, 300),
+  include_domains: includedDomains(query, MOST_INCLUDED),
   exclude_domains: excludedDomains(query, 150),
   // Tavily refuses a range together with dates.
   ...(query.recency ? { time_range: query.recency } : { start_date: query.after, end_date: query.before }),
   include_published_date: true,
-  ...(query.languages.length === 1 && { language: query.languages[0], filter_by_language: true }),
+  ...(soleLanguage(query) && { language: soleLanguage(query), filter_by_language: true }),
   country: countryName(query, options),
 })
 
@@ -87,14 +88,15 @@ export const tavily: Backend<Options> = {
       price: (_, { options }) => credits(options.searchDepth === "advanced" ? 2 : 1),
       medianMs: (_, { options }) =>
         options.searchDepth === "advanced" || options.includeAnswer || options.includeRawContent ? 2_500 : 1_350,
-      filters: (query, { options }) => [
-        "include",
-        "exclude",
-        "after",
-        "before",
-        ...(query.languages.length === 1 ? (["language"] as const) : []),
-        ...(countryName(query, options) ? (["country"] as const) : []),
-      ],
+      filters: (query, { options }) =>
+        applied({
+          include: includedDomains(query, MOST_INCLUDED),
+          exclude: true,
+          after: true,
+          before: true,
+          language: soleLanguage(query),
+          country: countryName(query, options),
+        }),
       run: overHttp({
         request: (query, call) => post("/search", searchBody(query, call.options), call),
         read: readResults,

@@ -1,0 +1,133 @@
+// What every backend must do.
+import { readdirSync } from "node:fs"
+import * as Effect from "effect/Effect"
+import * as Redacted from "effect/Redacted"
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import * as fc from "fast-check"
+import { describe, expect, it } from "vitest"
+import type { Operation } from "../../../src/domain/backend.ts"
+import { parseJson } from "../../../src/domain/json.ts"
+import { type OperationName, outputRules, type OutputRules } from "../../../src/domain/operations.ts"
+import { version } from "../../../src/domain/version.ts"
+import { builtInBackends } from "../../../src/layers/backends/all.ts"
+import { holds } from "../../support/fuzz.ts"
+import { echoKey, readSample, rows, status, type Vendor } from "../../support/upstream.ts"
+import { CHAOXI, GUIDE, KEY, limited, NOW, read, search } from "./harness.ts"
+
+const KEY_HEADERS: Record<string, string> = { exa: "x-api-key", serper: "x-api-key", brave: "x-subscription-token" }
+const QUERY_LIMITS: Record<string, number> = {
+  deepseek: 128,
+  parallel: 200,
+  brave: 400,
+  firecrawl: 500,
+  searxng: 800,
+  tavily: 1500,
+  serper: 2048,
+}
+const FAMILY = "👨‍👩‍👧"
+
+/** A sample's body with some of its values, at any depth, replaced by others. */
+const damaged = (value: unknown): fc.Arbitrary<unknown> => {
+  const odd = fc.oneof(fc.constantFrom(undefined, null, -1, 1e308, "", [null], GUIDE), fc.jsonValue({ maxDepth: 1 }))
+  const inner = typeof value === "string" && value.startsWith("{") ? parseJson(value) : undefined
+  const kept = inner
+    ? damaged(inner).map((each) => JSON.stringify(each))
+    : Array.isArray(value)
+      ? fc.tuple(...value.map(damaged))
+      : typeof value === "object" && value !== null
+        ? fc.record(Object.fromEntries(Object.entries(value).map(([name, field]) => [name, damaged(field)])))
+        : fc.constant(value)
+  return fc.oneof({ weight: 12, arbitrary: kept }, { weight: 1, arbitrary: odd })
+}
+
+describe.each(builtInBackends)("$id", ({ id, operations }) => {
+  const vendor = id as Vendor
+  const asks = [...(operations.search ? [search] : []), ...(operations.read ? [read] : [])]
+
+  it("is sent our User-Agent, and the key in one header and nowhere else", async () => {
+    for (const ask of asks) {
+      const { sent, outcome } = await ask(vendor)
+      const carriers = Object.entries(sent?.headers ?? {}).filter(([, value]) => value?.includes(KEY))
+      expect(carriers).toEqual([KEY_HEADERS[id] ? [KEY_HEADERS[id], KEY] : ["authorization", `Bearer ${KEY}`]])
+      expect(JSON.stringify([sent?.target, sent?.body])).not.toContain(KEY)
+      expect([outcome, sent?.headers["user-agent"]]).toEqual(["ok", `searchlayer/${version}`])
+      expect((await ask(vendor, { reply: echoKey() })).notes).toEqual([expect.not.stringContaining(KEY)])
+    }
+  })
+
+  it("fails on a reply in no known form", async () => {
+    for (const body of [
+      "",
+      "<html>Log in</html>",
+      '{"results":[{"url"',
+      {},
+      [],
+      null,
+      { results: 3, result: {}, data: 3 },
+    ]) {
+      for (const ask of asks) expect((await ask(vendor, { reply: status(200, body) })).outcome).toBe("upstream")
+    }
+  })
+
+  it("makes an answer or a refusal of any damaged sample", async () => {
+    const samples = readdirSync(new URL(`../../fixtures/${id}`, import.meta.url)).map((file) => {
+      const { body, ...head } = readSample(`${id}/${file.replace(".http", "")}`)
+      const json = parseJson(/^data: (.*)/m.exec(body)?.[1] ?? body)
+      return fc
+        .tuple(damaged(json), fc.nat(body.length))
+        .map(([json, end]) => ({ ...head, json, text: body.slice(0, end) }))
+    })
+    const input = { words: "w", count: 8, include: [], exclude: [], languages: [], url: GUIDE, requestId: "1" }
+    await holds(
+      fc.property(fc.oneof(...samples), (reply) => {
+        const send = () => Effect.succeed({ ...reply, events: [], receivedAt: NOW })
+        for (const [name, operation] of Object.entries(operations)) {
+          const call = { key: Redacted.make(KEY), endpoint: GUIDE, options: {}, now: NOW, send }
+          const result = Effect.runSync(Effect.result((operation as Operation<unknown, unknown>).run(input, call)))
+          if (Result.isFailure(result)) {
+            expect((result.failure._tag === "Refusal" && result.failure.waitMs) || 0).toSatisfy(
+              (ms) => ms >= 0 && ms <= 86_400_000,
+            )
+            continue
+          }
+          const { schema, tidy } = outputRules[name as OperationName] as OutputRules<unknown, unknown>
+          expect(tidy(result.success.value, NOW)).toSatisfy(Schema.is(Schema.UndefinedOr(schema)))
+          expect(result.success.cost?.usd ?? 0).toSatisfy((usd) => usd >= 0 && usd < 1e6)
+        }
+      }),
+      100,
+    )
+  })
+})
+
+describe.each(builtInBackends.flatMap(({ id, operations }) => (operations.search ? [id as Vendor] : [])))(
+  "a search at %s",
+  (vendor) => {
+    const odd = [
+      { url: "javascript:alert(1)", text: "a" },
+      { url: 7 as never, text: "b" },
+    ]
+
+    it("loses only the odd rows, and fails if there are no others", async () => {
+      const reply = rows([{ url: GUIDE, title: null, text: "c" }, ...odd, { url: CHAOXI, text: "d" }])
+      expect((await search(vendor, { reply })).results).toMatchObject([{ url: GUIDE }, { url: CHAOXI }])
+      expect((await search(vendor, { reply: rows(odd) })).outcome).toBe("upstream")
+    })
+
+    it("keeps the site and whole characters of an over-long query", async () => {
+      const { outcome, sent, args } = await search(vendor, {}, `${FAMILY.repeat(450)} site:a.com`)
+      const text = String(args["search_queries"] ?? sent?.query)
+      expect(outcome).toMatch(/ok|empty/)
+      expect(text.length).toBeLessThanOrEqual(QUERY_LIMITS[vendor] ?? 4000)
+      expect(text.replaceAll(FAMILY, "")).toMatch(/^( site:a\.com)?$/)
+      expect(JSON.stringify([args, sent?.headers])).toContain("a.com")
+    })
+
+    it("believes a stated wait up to a day", async () => {
+      expect(await search(vendor, { reply: status(429, {}, { "retry-after": "9".repeat(400) }) })).toMatchObject(
+        limited(86_400_000),
+      )
+    })
+  },
+)

@@ -1,0 +1,55 @@
+import { sample, status } from "../../support/upstream.ts"
+import { CHAOXI, eachReply, eachRequest, GUIDE, limited, manySites, search } from "./harness.ts"
+
+const failure = (httpStatus: number, code: string) => status(httpStatus, { type: "ErrorResponse", error: { code } })
+const row = {
+  url: GUIDE,
+  title: "A &amp; B",
+  description: "it&#x27;s",
+  extra_snippets: ["it&#x27;s", "more"],
+  age: "November 3, 2026",
+}
+
+eachReply(search, "brave", [
+  [
+    "results",
+    sample("brave/search-ok"),
+    {
+      results: [
+        { url: GUIDE, text: "Most coasts see two high tides a day.", publishedAt: "2026-11-03T08:30:00.000Z" },
+        { url: CHAOXI },
+      ],
+    },
+  ],
+  [
+    "entities, excerpts and a date in prose",
+    status(200, { type: "search", web: { results: [row] } }),
+    { results: [{ title: "A & B", text: "it's\n…\nmore", publishedAt: "2026-11-03" }] },
+  ],
+  ["no hits", status(200, { type: "search", query: {} }), "empty"],
+  ["bad key", sample("brave/422-bad-key"), "auth"],
+  ["bad parameter", failure(422, "VALIDATION"), "bad-request"],
+  ["rate limit", sample("brave/429-rate"), limited(1_000)],
+  ["the month's quota", failure(429, "QUOTA_LIMITED"), "quota"],
+  ["the spending limit", failure(402, "USAGE_LIMIT_EXCEEDED"), "quota"],
+])
+
+eachRequest("brave", [
+  [
+    "tides site:a.com -site:b.a.com lang:zh",
+    { count: 50, country: "uk", recency: "month" },
+    {
+      q: "tides site:a.com -site:b.a.com",
+      count: "20",
+      search_lang: "zh-hans",
+      country: "GB",
+      freshness: "pm",
+      text_decorations: "false",
+    },
+  ],
+  ["tides after:2026-01-01 before:2026-06-30 lang:de", {}, { freshness: "2026-01-01to2026-06-30", search_lang: "de" }],
+  ["tides after:2026 lang:ja", {}, { freshness: "2026-01-01to2027-01-03", search_lang: "jp" }],
+  ["tides lang:fa", { country: "SG" }, { search_lang: undefined, country: undefined }, "language or country"],
+  [`${"a ".repeat(80)}site:a.com`, {}, { q: `${"a ".repeat(49)}site:a.com` }],
+  ["tides", { includeDomains: manySites(14) }, { q: "tides" }, "that many sites"],
+])
