@@ -45,10 +45,11 @@ export const race = Effect.fnUntraced(function* <Name extends OperationName>(
   let reply: Reply<OutputOf<Name>> | undefined
   const isWon = (): boolean => reply !== undefined && !reply.empty
 
+  /** False when another call took the turn or the slot first. */
   const start = Effect.fnUntraced(function* (candidate: Candidate, longShot: boolean) {
     const { route } = candidate
     const ticket = yield* health.admit(candidate, operationOn(job, route).medianMs(job.input, route))
-    if (ticket === undefined) return yield* Effect.yieldNow
+    if (ticket === undefined) return yield* Effect.as(Effect.yieldNow, false)
     const startMs = yield* elapsed
     const share = deadlineMs * SHARE_OF_DEADLINE
     const patience = Math.min(patienceMs(candidate.health.link.latencies, ticket.medianMs), share)
@@ -71,35 +72,33 @@ export const race = Effect.fnUntraced(function* <Name extends OperationName>(
       }
     })
     fibers.push(yield* Effect.forkChild(Effect.ensuring(run, anAttemptEnded.open), { startImmediately: true }))
+    return true
+  })
+
+  const look = Effect.map(health.of(routes), (healths) => {
+    candidates = Arr.zipWith(routes, healths, (route, health) => {
+      if (health.account.rest?.kind === "rate-limited") queuedAt.add(route)
+      return { route, health, queued: queuedAt.has(route) }
+    })
   })
 
   const steer = Effect.gen(function* () {
+    let hasJustStarted = false
     while (!isWon()) {
-      anAttemptEnded.closeUnsafe()
-      const seen = [...tries]
-      const healths = yield* health.of(routes)
-      candidates = Arr.zipWith(routes, healths, (route, health) => {
-        if (health.account.rest?.kind === "rate-limited") queuedAt.add(route)
-        return { route, health, queued: queuedAt.has(route) }
-      })
+      // While a new attempt is flying, the next step is to wait, whatever the routes' health.
+      const isStale: boolean = anAttemptEnded.closeUnsafe() || !hasJustStarted
+      hasJustStarted = false
+      if (isStale) yield* look
       // An attempt that ended meanwhile has changed what was just read.
-      if (isWon() || seen.some((each, index) => each !== tries[index])) continue
-      const now = yield* Clock.currentTimeMillis
-      const step = nextStep({
-        candidates,
-        tries,
-        hedge,
-        repeatable: repeat !== "never",
-        elapsedMs: yield* elapsed,
-        deadlineMs,
-        now,
-      })
+      if (anAttemptEnded.isOpen()) continue
+
+      const [now, elapsedMs] = [yield* Clock.currentTimeMillis, yield* elapsed]
+      const step = nextStep({ candidates, tries, hedge, repeatable: repeat !== "never", elapsedMs, deadlineMs, now })
       if (step._tag === "Stop") return
-      yield* step._tag === "Ask"
-        ? start(step.candidate, step.longShot)
-        : Effect.timeoutOption(anAttemptEnded.await, step.ms)
+      if (step._tag === "Ask") hasJustStarted = yield* start(step.candidate, step.longShot)
+      else yield* Effect.timeoutOption(anAttemptEnded.await, step.ms)
       const died = fibers.map((fiber) => fiber.pollUnsafe()).find((exit) => exit && Exit.isFailure(exit))
-      if (died) return yield* died
+      if (died) return yield* Effect.asVoid(died)
     }
   })
 

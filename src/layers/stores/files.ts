@@ -1,10 +1,10 @@
-import { closeSync, mkdirSync, openSync } from "node:fs"
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs"
 import { dirname } from "node:path"
 import * as Predicate from "effect/Predicate"
 
 /** Opens a state file, making it and its folder for their owner alone. */
 export const openPrivate = (path: string, flags: "a" | "a+"): number => {
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+  if (!existsSync(path)) mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
   return openSync(path, flags, 0o600)
 }
 

@@ -16,7 +16,7 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS entries (
     id INTEGER PRIMARY KEY, shelf TEXT NOT NULL, key TEXT NOT NULL, expires_at REAL, text TEXT NOT NULL, UNIQUE (shelf, key)
   );
-  CREATE INDEX IF NOT EXISTS entries_by_expiry ON entries (expires_at);
+  CREATE INDEX IF NOT EXISTS replies_by_expiry ON entries (expires_at) WHERE shelf = 'cache';
   PRAGMA user_version = ${SCHEMA_VERSION};`
 
 // SQLite waits for a lock by blocking the event loop, so it waits briefly and we wait between tries.

@@ -8,7 +8,12 @@ import { type Connection, type Sqlite, type SqliteFile, sqliteFile } from "./sql
 export const CACHE_BYTES = 64 * 2 ** 20
 
 const SELECT = "SELECT text FROM entries WHERE shelf = ? AND key = ? AND (expires_at IS NULL OR expires_at > ?)"
+// A reply that is written again counts as new. Other texts change in place, which writes one page rather than three.
 const REPLACE = "REPLACE INTO entries (shelf, key, expires_at, text) VALUES (?, ?, ?, ?)"
+const UPSERT = `INSERT INTO entries (shelf, key, expires_at, text) VALUES (?, ?, ?, ?)
+  ON CONFLICT DO UPDATE SET expires_at = excluded.expires_at, text = excluded.text`
+const EXPIRE_REPLIES = "DELETE FROM entries INDEXED BY replies_by_expiry WHERE shelf = 'cache' AND expires_at <= ?"
+const EXPIRE_HEALTH = "DELETE FROM entries WHERE shelf IN ('accounts', 'machine') AND expires_at <= ?"
 const USED_BYTES =
   "SELECT (page_count - freelist_count) * page_size AS bytes FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
 const EVICT = `DELETE FROM entries WHERE id IN (
@@ -20,7 +25,12 @@ const shelfIn = (file: SqliteFile, shelf: keyof Shelves): Shelf => {
     return text === undefined ? undefined : String(text)
   }
   const write = ({ statement }: Connection, key: string, text: string, expiresAt: number): void =>
-    void statement(REPLACE).run(shelf, key, Number.isFinite(expiresAt) ? expiresAt : null, text)
+    void statement(shelf === "cache" ? REPLACE : UPSERT).run(
+      shelf,
+      key,
+      Number.isFinite(expiresAt) ? expiresAt : null,
+      text,
+    )
 
   return {
     get: (keys) => file((connection, now) => keys.map((key) => read(connection, key, now))),
@@ -52,7 +62,8 @@ const bounded = (file: SqliteFile, cache: Shelf, mostBytes: number): Shelf => {
     file(({ statement }, now) => {
       if (Math.abs(now - sweptAt) < MINUTE && writtenSince < mostBytes / 32) return
       ;[sweptAt, writtenSince] = [now, 0]
-      const expired = statement("DELETE FROM entries WHERE expires_at <= ?").run(now).changes
+      const expired = statement(EXPIRE_REPLIES).run(now).changes
+      statement(EXPIRE_HEALTH).run(now)
       while (Number(statement(USED_BYTES).get()?.["bytes"]) > mostBytes && statement(EVICT).run().changes > 0);
       // The log still holds the pages as they were.
       if (expired > 0) statement("PRAGMA wal_checkpoint(TRUNCATE)").get()
