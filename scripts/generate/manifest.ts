@@ -14,18 +14,7 @@ import { builtInBackends } from "../../src/layers/backends/all.ts"
 
 const description = "Web search that keeps answering and wastes no context."
 
-const ours = settingsShape()
-const shape: Shape = {
-  ...ours,
-  properties: {
-    ...ours.properties,
-    webSearch: {
-      ...shapeOf(WebSearch),
-      description:
-        "For the provider deepseek-search. Its key and endpoint also serve searchlayer, unless DeepSeek has its own above.",
-    },
-  },
-}
+const properties = { ...settingsShape().properties, webSearch: shapeOf(WebSearch) }
 
 const JSON_TYPES = ["null", "string", "number", "boolean", "array", "object"]
 const secretInput = { type: ["string", "object"], anyOf: [{ type: "string" }, { type: "object" }] }
@@ -49,28 +38,38 @@ const fields = (properties: Shape["properties"] = {}): object =>
 const LABELS: Readonly<Record<string, string>> = {
   ...Object.fromEntries(builtInBackends.map(({ id, label = id }) => [id, label])),
   use: "Backends to use",
-  allowKeyless: "Allow keyless calls",
+  allowKeyless: "Allow keyless",
   merge: "Merge backends",
   hedge: "Hedge slow requests",
   count: "Results",
   maxResults: "Results",
   maxTokens: "Token budget",
-  timeoutSeconds: "Timeout (seconds)",
-  cacheTtlMinutes: "Cache life (minutes)",
+  timeoutSeconds: "Timeout (s)",
+  cacheTtlMinutes: "Cache (min)",
   includeDomains: "Only these sites",
   excludeDomains: "Never these sites",
   budget: "Spending caps",
-  dailyUsd: "Daily cap (USD)",
-  monthlyUsd: "Monthly cap (USD)",
+  dailyUsd: "Per day",
+  monthlyUsd: "Per month",
   backends: "Keys and endpoints",
   apiKey: "API key",
   baseUrl: "Endpoint",
-  ratePerSecond: "Requests a second",
-  usdPerThousand: "Price (USD per 1,000)",
+  ratePerSecond: "Calls a second",
+  usdPerThousand: "USD per 1,000",
   needContent: "Page text",
-  maxAgeHours: "Oldest copy (hours)",
+  maxAgeHours: "Max age (h)",
   safesearch: "Safe search",
-  webSearch: "DeepSeek Search",
+  webSearch: "Provider deepseek-search",
+}
+
+const HELP: Readonly<Record<string, string>> = {
+  backends:
+    "Open a backend to give it a key. Without one, its usual variable is read, such as DEEPSEEK_API_KEY. " +
+    "Once any endpoint is set, only backends that these settings name are used.",
+  budget: "In US dollars, by the UTC calendar. There is none unless set.",
+  webSearch:
+    "DeepSeek alone, with the settings of openclaw-plugin-deepseek-search. Localization is an IP address. " +
+    "The key and endpoint also serve the provider searchlayer, unless DeepSeek has its own under Backends.",
 }
 
 const labelOf = (name: string): string =>
@@ -87,19 +86,23 @@ const usual = {
 }
 
 // A switch with a placeholder is drawn as a choice, which can tell "not set" from "off".
-function placeholderOf({ type }: Shape, value: unknown): string | undefined {
+function placeholderOf({ type, enum: choices }: Shape, value: unknown): string | undefined {
   if (type === "boolean") return value === undefined ? "Default" : `Default (${value ? "on" : "off"})`
-  return typeof value === "string" || typeof value === "number" ? `${value}` : undefined
+  return typeof value === "string" || typeof value === "number" ? `${value}` : choices?.join(", ")
+}
+
+function helpOf({ description, enum: own, items }: Shape): string | undefined {
+  const choices = own ?? items?.enum
+  return choices ? `${description} Choose from: ${choices.join(", ")}.` : description
 }
 
 function hints({ properties = {} }: Shape, values: object, prefix = ""): Array<[string, object]> {
   return Object.entries(properties).flatMap(([name, field]) => {
     const value: unknown = Reflect.get(values, name)
-    const choices = field.enum ?? field.items?.enum
     const hint = {
       label: labelOf(name),
-      help:
-        [field.description, choices && `Choose from: ${choices.join(", ")}.`].filter(Boolean).join(" ") || undefined,
+      // The form draws the fields of an open object in one narrow column, which has room for labels alone.
+      help: prefix === "" ? (HELP[name] ?? helpOf(field)) : undefined,
       placeholder: placeholderOf(field, value),
       // A Redis URL may hold a password. The host would take `maxTokens` for a secret by its name.
       sensitive: name === "apiKey" || name === "store" ? true : name === "maxTokens" ? false : undefined,
@@ -112,7 +115,7 @@ const groups = {
   Backends: ["backends", "use", "allowKeyless", "merge", "hedge"],
   Answers: ["count", "maxTokens", "timeoutSeconds", "includeDomains", "excludeDomains"],
   "Spending and state": ["budget", "cacheTtlMinutes", "store", "audit"],
-  "The provider deepseek-search": ["webSearch"],
+  "DeepSeek alone": ["webSearch"],
 }
 
 export const manifest = {
@@ -145,8 +148,8 @@ export const manifest = {
     },
   },
   configGroups: Object.entries(groups).map(([title, properties]) => ({ id: properties[0], title, properties })),
-  configSchema: { type: "object", properties: fields(shape.properties) },
-  uiHints: Object.fromEntries(hints(shape, usual)),
+  configSchema: { type: "object", properties: fields(properties) },
+  uiHints: Object.fromEntries(hints({ properties }, usual)),
 }
 
 const cards = {

@@ -25,6 +25,10 @@ export interface Gateway extends Running {
   /** An address in the Control UI that logs in by itself. */
   pageUrl(path: string): string
   invoke(tool: string, args: object, signal?: AbortSignal): Promise<Invoked>
+  /** As `configure`, then waits until the gateway has taken up the change. There must be one. */
+  reconfigure(patch: JsonObject): Promise<void>
+  /** A turn in the gateway, which takes a fraction of the time of a local one. */
+  turn(steps: readonly Step[]): Promise<Turn>
 }
 
 export interface OpenClaw {
@@ -51,6 +55,23 @@ interface InvokeReply {
 }
 
 const token = "gateway-token-for-tests"
+
+const turnArgs = (): string[] => [
+  "agent",
+  "--agent",
+  "main",
+  "--session-id",
+  randomUUID(),
+  "--message",
+  "Go.",
+  "--json",
+]
+
+/** The part of a config that gives our plugin these settings and pins a provider, or none. */
+export const withSettings = (config: JsonObject, provider: string | null = "searchlayer", search = {}) => ({
+  tools: { web: { search: { ...(provider && { provider }), ...search } } },
+  plugins: { entries: { "deepseek-search": { config } } },
+})
 
 function merged(base: unknown, patch: JsonObject): JsonObject {
   const result: Record<string, unknown> = isObject(base) ? { ...base } : {}
@@ -130,10 +151,7 @@ export async function createOpenClaw(): Promise<OpenClaw> {
       baseline = config()
       return result
     },
-    turn(steps, options) {
-      const args = ["agent", "--local", "--agent", "main", "--session-id", randomUUID(), "--message", "Go.", "--json"]
-      return model.turn(steps, () => cli(args, options))
-    },
+    turn: (steps, options) => model.turn(steps, () => cli([...turnArgs(), "--local"], options)),
     async startGateway(options) {
       const url = `http://127.0.0.1:${port}`
       const gateway = launch(["gateway", "run"], options)
@@ -144,6 +162,13 @@ export async function createOpenClaw(): Promise<OpenClaw> {
         token,
         pageUrl: (path) => `${url}${path}#token=${token}`,
         invoke: (tool, args, signal) => invoke(url, tool, args, signal),
+        async reconfigure(patch) {
+          const reloads = () => gateway.output().match(/config (?:hot reload|change) applied/g)?.length ?? 0
+          const before = reloads()
+          writeConfig(merged(baseline, patch))
+          await gateway.until(() => reloads() > before, 60_000)
+        },
+        turn: (steps) => model.turn(steps, () => cli(turnArgs())),
       }
     },
     async close() {

@@ -58,6 +58,8 @@ export const runTool = (
       const tool = tools.find((each) => each.name === name)
       if (tool === undefined) return yield* Effect.die(`There is no tool ${name}.`)
       const { part = 1 } = yield* partParameters.decode(raw)
+      if (tool === tavilyResearch && part > 1 && !(yield* tavilyResearch.parameters.decode(raw)).request_id)
+        return yield* new InvalidArguments({ problem: "Send request_id with part: input could start a new task." })
       // Notes differ from call to call, and would move the ends of the parts.
       const text = tool.render({ ...(yield* callTool(tool, raw)), notes: [] })
       const parts = partsOf(text)

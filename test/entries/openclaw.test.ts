@@ -1,0 +1,244 @@
+import { readFileSync } from "node:fs"
+import { describe, expect, it, vi } from "vitest"
+import { manifest, manifestFiles } from "../../scripts/generate/manifest.ts"
+import { UNTRUSTED } from "../../src/entries/tools/render.ts"
+import { withSettings } from "../support/openclaw.ts"
+import { loadPlugin, upstream } from "../support/openclaw-fake.ts"
+import { byOperation, rows, sample, status } from "../support/upstream.ts"
+
+const backends = { deepseek: { apiKey: "sk-deepseek-key" }, tavily: { apiKey: "tvly-tavily-key" } }
+const hostWith = (settings = {}, ...rest) => loadPlugin(withSettings({ backends, ...settings }, ...rest))
+
+describe("the provider searchlayer", () => {
+  it("searches with no settings and no key", async () => {
+    const host = loadPlugin({})
+    const { results } = await host.search("searchlayer", { query: "tides" })
+    expect(results[0]).toMatchObject({ title: expect.stringContaining("tides"), snippet: expect.any(String) })
+    expect(host.audit()).toMatchObject([{ tool: "searchlayer", target: "tides", caller: "main", status: "ok" }])
+  })
+
+  it("fails over, with a note in the host's log", async () => {
+    upstream.on("deepseek", sample("deepseek/402-no-balance"))
+    const host = hostWith()
+    expect((await host.search("searchlayer", { query: "q" })).results[0].backends).toEqual(["tavily"])
+    expect(host.warnings).toEqual([expect.stringMatching(/^searchlayer: .*deepseek has no credit left/)])
+  })
+
+  it("honours the host's filter arguments", async () => {
+    const host = hostWith({ use: ["tavily"] })
+    const filters = { domain_filter: ["example.com", "-ads.example.com"], country: "de", search_lang: "fr" }
+    await host.search("searchlayer", { query: "q", ...filters, date_after: "2026-01-01", date_before: "2026-12-01" })
+    await host.search("searchlayer", { query: "q", freshness: "week", country: "ALL", ui_lang: "en-US" })
+    const [first, second] = upstream.requests().map(({ body }) => body)
+    expect(first).toMatchObject({ include_domains: ["example.com"], exclude_domains: ["ads.example.com"] })
+    expect(first).toMatchObject({ country: "germany", language: "fr", start_date: expect.any(String) })
+    expect(first).toHaveProperty("end_date")
+    expect(second).toMatchObject({ time_range: "week" })
+    expect(second).not.toHaveProperty("country")
+  })
+
+  it.each([{ max_tokens: 60 }, { max_tokens_per_page: 60 }])("honours %j", async (budget) => {
+    const text = Array.from({ length: 200 }, (_, index) => `Tides rose on day ${index}.`).join(" ")
+    upstream.on("deepseek", rows([{ url: "https://example.com/", text }]))
+    const { results } = await hostWith().search("searchlayer", { query: "tides", ...budget })
+    expect(results[0].snippet.length).toSatisfy((length: number) => length > 0 && length < 300)
+  })
+
+  it("takes the host's own count under ours, and asks for no more rows than the host shows", async () => {
+    for (const count of [undefined, 4, 40])
+      await hostWith({ count }, "searchlayer", { maxResults: 3 }).search("searchlayer", { query: "q" })
+    expect(upstream.requests().map(({ count }) => count)).toEqual([3, 4, 10])
+  })
+
+  it("gives only rows that keep the reply in the host's shape", async () => {
+    const long = { url: `https://example.com/${"a".repeat(2_100)}`, title: "Long", text: "One." }
+    upstream.on("deepseek", rows([long, { url: "https://example.com/b", title: null, text: "Two." }]))
+    const { results } = await hostWith().search("searchlayer", { query: "q" })
+    expect(results).toEqual([{ title: "", url: "https://example.com/b", snippet: "Two.", backends: ["deepseek"] }])
+  })
+
+  it("says what to mend in settings, and follows an edit", async () => {
+    const host = hostWith({ websearh: {} })
+    expect(await host.search("searchlayer", { query: "q" })).toEqual({
+      error: "invalid_settings",
+      message: expect.stringContaining('Did you mean "webSearch"?'),
+    })
+    host.config = withSettings({ backends })
+    expect(await host.search("searchlayer", { query: "q" })).toMatchObject({ count: 5 })
+  })
+
+  it("audits wrong arguments, and says what to send", async () => {
+    const host = hostWith()
+    expect((await host.search("searchlayer", { query: "q", freshness: "hour" })).message).toContain("day, week, month")
+    expect(host.audit()).toMatchObject([{ target: "q", status: "error", errorCode: "InvalidArguments" }])
+  })
+
+  it("asks nobody for a caller whom the host no longer allows", async () => {
+    const assertCurrent = () => {
+      throw new Error("Revoked")
+    }
+    await expect(hostWith().search("searchlayer", { query: "q" }, { assertCurrent })).rejects.toThrow("Revoked")
+    expect(upstream.requests()).toEqual([])
+  })
+})
+
+describe("the tools", () => {
+  const names = (host) => host.tools().map(({ name }) => name)
+  const all = ["searchlayer_read", "tavily_crawl", "tavily_map", "tavily_research"]
+  const finished = (report: string) =>
+    status(200, { request_id: "task-1", status: "completed", content: report, sources: [{ url: "https://a.example" }] })
+
+  it("include Tavily's only with its key", () => {
+    expect(names(loadPlugin(withSettings({})))).toEqual(["searchlayer_read"])
+    expect(names(hostWith({ backends: { Tavily: { apiKey: [{ source: "env", id: "KEY" }] } } }))).toEqual(all)
+    vi.stubEnv("TAVILY_API_KEY", "tvly-found")
+    expect(names(loadPlugin(withSettings({})))).toEqual(all)
+    expect(names(hostWith({ backends: { tavily: { enabled: false } } }))).toEqual(["searchlayer_read"])
+    expect(manifest.contracts.tools).toEqual(all)
+  })
+
+  it.each(all.slice(0, 3))("%s answers in marked text, as one audit line", async (name) => {
+    const host = hostWith()
+    expect(await host.tool(name, { url: "https://example.com/a" })).toMatch(/^Titles and > lines.*example\.com\/a/s)
+    expect(host.audit()).toMatchObject([{ tool: name, caller: "chat", status: "ok" }])
+  })
+
+  it("throw what to do about a failure", async () => {
+    await expect(hostWith().tool("searchlayer_read", {})).rejects.toThrow("url is missing")
+  })
+
+  it.each([
+    ["paragraphs", Array.from({ length: 900 }, (_, index) => `Finding ${index} is "firm".`).join("\n\n")],
+    ["one line of Chinese", Array.from({ length: 3_000 }, (_, index) => `第${index}项发现。`).join("")],
+  ])("give a long report of %s whole, in parts that the host will not cut", async (_, report) => {
+    upstream.on("tavily", finished(report))
+    const host = hostWith()
+    const parts = [await host.tool("tavily_research", { request_id: "task-1" })]
+    expect(parts[0]).toMatch(/^Part 1 of \d.*call again with request_id "task-1" and part 2\./)
+    const count = Number(/of (\d)/.exec(parts[0]!)?.[1])
+    for (let part = 2; part <= count; part++)
+      parts.push(await host.tool("tavily_research", { request_id: "task-1", part }))
+
+    for (const part of parts)
+      expect([part.includes(UNTRUSTED), JSON.stringify(part).length < 16_000]).toEqual([true, true])
+    const quoted = parts.flatMap((part) => part.split("\n")).filter((line) => line.startsWith("> "))
+    expect(quoted.map((line) => line.slice(2)).join("")).toBe(report.replaceAll("\n", ""))
+    expect(parts.at(-1)).toContain("[1] https://a.example")
+    await expect(host.tool("tavily_research", { request_id: "task-1", part: 99 })).rejects.toThrow(`1 to ${count}`)
+  })
+
+  it("never start a task for a later part", async () => {
+    upstream.on("tavily", byOperation({ "research-status": finished("Short.") }))
+    await expect(hostWith().tool("tavily_research", { input: "Why?", part: 2 })).rejects.toThrow("request_id")
+    expect(upstream.requests()).toEqual([])
+  })
+
+  it("keep in a file a long report that has no id", async () => {
+    const report = "A finding.\n".repeat(3_000)
+    const events = [{ choices: [{ delta: { content: report } }] }, { choices: [{ delta: { sources: [] } }] }]
+    const stream = `${events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("")}event: done\ndata: {}\n\n`
+    const mustStream = status(400, { detail: { error_code: "research_stream_required" } })
+    const streamed = status(200, stream, { "content-type": "text/event-stream" })
+    upstream.on("tavily", (request, response) => (request.body.stream ? streamed : mustStream)(request, response))
+    const text = await hostWith().tool("tavily_research", { input: "Why?" })
+    const file = /the whole report is in (.+)/.exec(text)?.[1] ?? text.slice(0, 200)
+    expect(readFileSync(file, "utf8").match(/A finding/g)).toHaveLength(3_000)
+  })
+})
+
+describe("the commands", () => {
+  async function run(host, name: string, flags = {}) {
+    const actions = {}
+    const command = (own: string) => {
+      const self = { command, description: () => self, option: () => self, action: (act) => (actions[own] = act) }
+      return self
+    }
+    host.declared.cli({ program: command(""), config: host.config })
+    const writes = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, "write").mockReturnValue(true))
+    await actions[name](flags)
+    const result = { status: process.exitCode, text: writes.flatMap(({ mock }) => mock.calls).join("") }
+    for (const write of writes) write.mockRestore()
+    process.exitCode = undefined
+    return result
+  }
+
+  it.each([
+    [null, "OpenClaw picks one by itself"],
+    ["brave", 'OpenClaw asks "brave"'],
+    ["searchlayer", "No problems found"],
+  ])("doctor judges the pin %s", async (pin, words) => {
+    expect(await run(hostWith({}, pin), "doctor")).toEqual({ status: 0, text: expect.stringContaining(words) })
+  })
+
+  it("doctor shows DeepSeek alone while deepseek-search is pinned", async () => {
+    const { text } = await run(hostWith({ webSearch: { apiKey: "sk-old" } }, "deepseek-search"), "doctor", {
+      json: true,
+    })
+    expect(JSON.parse(text).routes).toMatchObject([{ backend: "deepseek", keySource: "webSearch.apiKey" }])
+  })
+
+  it("usage and audit read the host's state", async () => {
+    const host = hostWith()
+    await host.search("searchlayer", { query: "tides" })
+    expect((await run(host, "usage")).text).toContain("$0.00075")
+    expect((await run(host, "audit")).text).toContain("tides")
+    expect((await run(host, "audit", { limit: "none" })).status).toBe(2)
+  })
+})
+
+describe("the tab", () => {
+  async function get(host, search = "", method = "GET") {
+    const reply = { status: 0, body: "" }
+    const response = { writeHead: (code) => ((reply.status = code), response), end: (body) => (reply.body = body) }
+    await host.declared.route.handler({ method, url: host.declared.tab.path + search }, response)
+    return reply
+  }
+
+  it("is behind the gateway's authentication, and read-only", async () => {
+    const host = hostWith()
+    expect(host.declared.route).toMatchObject({ auth: "gateway", path: host.declared.tab.path })
+    expect((await get(host, "", "POST")).status).toBe(405)
+  })
+
+  it("shows a query as text, and where a key is but not the key", async () => {
+    const host = hostWith()
+    await host.search("searchlayer", { query: '"><img src=x>' })
+    const { body } = await get(host)
+    expect(body).toContain("&#34;&#62;&#60;img src=x&#62;")
+    expect(body).toContain("backends.deepseek.apiKey")
+    expect(body).not.toMatch(/<img|sk-deepseek-key/)
+  })
+
+  it("filters and pages the audit", async () => {
+    const host = hostWith()
+    await host.search("searchlayer", { query: "the oldest", freshness: "never" })
+    for (let call = 0; call < 20; call++) await host.search("searchlayer", { query: "a later one" })
+    const shown = async (search) => [...new Set((await get(host, search)).body.match(/the oldest|a later one/g))]
+    for (const search of ["", "?page=x"]) expect(await shown(search)).toEqual(["a later one"])
+    for (const search of ["?page=2", "?failed=true"]) expect(await shown(search)).toEqual(["the oldest"])
+  })
+
+  it("says what to mend when the settings are wrong", async () => {
+    expect(await get(hostWith({ cuont: 1 }))).toEqual({ status: 200, body: expect.stringContaining("Did you mean") })
+  })
+})
+
+describe("the manifest", () => {
+  it.each(Object.keys(manifestFiles))("%s is as generated", (path) => {
+    expect(readFileSync(path, "utf8")).toBe(manifestFiles[path])
+  })
+
+  it("has nothing by which the host could refuse a config, or fill one in", () => {
+    expect(JSON.stringify(manifest.configSchema)).not.toMatch(
+      /"(?:default|enum|required|minimum|maximum|minItems|additionalProperties|\$ref)"/,
+    )
+  })
+
+  it("puts each setting in one group, and masks every key and the store", () => {
+    const grouped = manifest.configGroups.flatMap(({ properties }) => properties)
+    expect(grouped.toSorted()).toEqual(Object.keys(manifest.configSchema.properties).toSorted())
+    const secret = Object.entries(manifest.uiHints).filter(([path]) => /apiKey$|^store$/.test(path))
+    expect(secret.length).toBeGreaterThan(12)
+    for (const [, hint] of secret) expect(hint).toMatchObject({ sensitive: true })
+  })
+})
