@@ -15,9 +15,9 @@ const ROUND_TRIP_MS = 200
 /** Between one program's start and the next's, so that none is timed while another starts. */
 const STAGGER_MS = 400
 
-// One backend each, so that a failover cannot hide a lost connection.
+// One route each, so that a failover cannot hide a lost connection.
 const programs: readonly ((url: string) => Program)[] = [
-  (url) => searchlayer(settingsFor(url, "tavily")),
+  (url) => searchlayer({ ...settingsFor(url, "tavily"), allowKeyless: false }),
   (url) => piWebAccess(url, "tavily"),
   tavilyMcp,
   exaMcp,
