@@ -1,5 +1,6 @@
 // The settings of dsh-web-search-opencode and @zx06/tavily, which our row takes as they are.
 import * as Fnv1a from "effect/encoding/Fnv1a"
+import * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
 import { type BackendSettings, between, defaults, type Overrides, wholeBetween } from "../../domain/settings.ts"
 import { SearchDepth } from "../../domain/tavily.ts"
@@ -39,15 +40,19 @@ const secondsOf = (ms: number | undefined): number | undefined => ms && ms / SEC
 const naming = (id: string, own: Readonly<Record<string, unknown>>): Record<string, BackendSettings> =>
   Object.values(own).every((value) => value === undefined) ? {} : { [id]: own }
 
+const unlessBlank = (key: Redacted.Redacted | undefined): Redacted.Redacted | undefined =>
+  key && Redacted.value(key).trim() !== "" ? key : undefined
+
 /** Both plugins' keys. `hasCredential`: the credential that `apiKeyEnv` names has a value, which beats `apiKey`. */
 export const oldKeys = (old: OldSettings, hasCredential: boolean): Overrides => {
   const id = old.apiKeyEnv || TAVILY_VARIABLE
-  const credential = id === TAVILY_VARIABLE && old.apiKey === undefined ? undefined : { source: "env", id }
+  const literal = unlessBlank(old.apiKey)
+  const credential = id === TAVILY_VARIABLE && literal === undefined ? undefined : { source: "env", id }
   return {
     backends: {
-      ...naming("exa", { apiKey: old.exaApiKey }),
-      ...naming("parallel", { apiKey: old.parallelApiKey }),
-      ...naming("tavily", { apiKey: hasCredential ? credential : (old.apiKey ?? credential) }),
+      ...naming("exa", { apiKey: unlessBlank(old.exaApiKey) }),
+      ...naming("parallel", { apiKey: unlessBlank(old.parallelApiKey) }),
+      ...naming("tavily", { apiKey: hasCredential ? credential : (literal ?? credential) }),
     },
   }
 }

@@ -13,7 +13,7 @@ import { makeBridge } from "../shared/bridge.ts"
 import { problemOf } from "../shared/problems.ts"
 import { layerProgram } from "../shared/program.ts"
 import { tavilyResearch, tavilyTools } from "../tools/tavily.ts"
-import { callTool, type Tool } from "../tools/tool.ts"
+import { callTool } from "../tools/tool.ts"
 import type { SearchRequest } from "./host.ts"
 import { tavilyOptions } from "./old-plugins.ts"
 import { answerPage } from "./page-api.ts"
@@ -23,12 +23,13 @@ import { savedFile } from "./saved.ts"
 import { optionsOf, providerSearch } from "./search.ts"
 import { credentialSecrets } from "./secrets.ts"
 import { rowSettings } from "./settings.ts"
+import { dshTools } from "./tool-list.ts"
 
 /** Everything that needs the services, for the parts that the host calls. */
 export interface DshProgram {
   search(id: ProviderId, request: SearchRequest, caller?: string, signal?: AbortSignal): Promise<SearchAnswer>
   /** Gives what the model reads. */
-  callTool(tool: Tool, args: unknown, caller?: string, signal?: AbortSignal): Promise<string>
+  callTool(name: string, args: unknown, caller?: string, signal?: AbortSignal): Promise<string>
   answerPage(body: string, signal: AbortSignal): Promise<unknown>
   /** Brings `tavilyIsAvailable` up to date. */
   checkTavily(): Promise<void>
@@ -63,7 +64,9 @@ export const makeProgram = (plugin: Plugin): DshProgram => {
 
   return {
     search: (id, request, caller, signal) => run(providerSearch(current, id, request, caller), signal),
-    callTool: async (tool, args, caller, signal) => {
+    callTool: async (name, args, caller, signal) => {
+      const tool = dshTools.find((each) => each.name === name)
+      if (tool === undefined) throw new Error(`searchlayer has no tool ${name}.`)
       const options = tavilyTools.includes(tool)
         ? Effect.map(current, ({ tavily }) => tavilyOptions(tavily, tool === tavilyResearch))
         : undefined

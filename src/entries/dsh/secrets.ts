@@ -1,12 +1,14 @@
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
+import { deepseek } from "../../layers/backends/deepseek.ts"
 import type { Secrets } from "../../services/Secrets.ts"
 import type { Plugin } from "./plugin.ts"
 
 /** DSH's own settings can point its model at a relay, as `DEEPSEEK_BASE_URL` does, and the key is then the relay's. */
-const modelEndpoint = ({ host }: Plugin): string | undefined => {
+const modelRelay = ({ host }: Plugin): string | undefined => {
   const { baseURL, apiKeyEnv = "DEEPSEEK_API_KEY" } = host.get("settings")?.get?.("llm-deepseek") ?? {}
-  return apiKeyEnv === "DEEPSEEK_API_KEY" ? baseURL : undefined
+  const isVendors = URL.parse(baseURL ?? "")?.origin === deepseek.baseUrl
+  return apiKeyEnv === "DEEPSEEK_API_KEY" && !isVendors ? baseURL : undefined
 }
 
 /** DSH's credential service: the launch environment, then what its pages saved, then the `.env` files. */
@@ -15,7 +17,7 @@ export const credentialSecrets = (plugin: Plugin): Secrets["Service"] => ({
     Effect.promise(async () => {
       if (source !== "env") return undefined
       const value =
-        (id === "DEEPSEEK_BASE_URL" && modelEndpoint(plugin)) ||
+        (id === "DEEPSEEK_BASE_URL" && modelRelay(plugin)) ||
         (plugin.credentials ? (await plugin.credentials.resolve(id))?.value : process.env[id])
       return value ? Redacted.make(value) : undefined
     }),

@@ -82,10 +82,12 @@ export const styles = `
 .sl-backend:has(.sl-place) > p { margin-left: 20px }
 .sl-idle { padding-block: 6px }
 .sl-idle .sl-backend-head strong { color: var(--soft); font-weight: 400 }
+.sl-idle .sl-switch[aria-checked=true] { background: color-mix(in srgb, var(--accent) 40%, transparent) }
 .sl-key { display: flex; flex-direction: column; gap: 8px; margin-top: 8px; padding: 10px 0 4px; border-top: 1px solid var(--line) }
 
 .sl-rows { padding-block: 0 }
 .sl-option { display: flex; align-items: center; justify-content: space-between; gap: 16px; padding: 7px 0; font-size: 13px }
+.sl-option :is(input, select, button) { scroll-margin-bottom: 72px }
 .sl-option + .sl-option { border-top: 1px solid var(--line) }
 .sl-option :is(input, select) { flex: 0 0 96px; text-align: right }
 .sl-option select { flex-basis: 164px; text-align: left }
@@ -105,7 +107,7 @@ export const styles = `
 .sl-audit :is(th, td) { padding: 6px 8px 6px 0; vertical-align: top; border-bottom: 1px solid var(--line) }
 .sl-audit :is(th, td):last-child { padding-right: 0 }
 .sl-audit th { text-align: left; font-weight: 400; color: var(--faint) }
-.sl-column-time { width: 64px }
+.sl-column-time { width: 68px }
 .sl-column-result { width: 100px }
 .sl-audit :is(.sl-column-took, .sl-column-cost) { width: 64px; text-align: right }
 .sl-target { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; font-size: 13px }

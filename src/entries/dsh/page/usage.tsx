@@ -11,7 +11,7 @@ const Spent = ({ label, usd, cap }: { label: string; usd: number; cap: number | 
   <div className="sl-card">
     <dt>{label}</dt>
     <dd>
-      {dollars(usd)}
+      {dollars(usd < 0.1 ? usd : Math.round(usd * 100) / 100)}
       {cap !== undefined && <small> / {dollars(cap)}</small>}
       {cap !== undefined && <Meter label={label} used={usd} limit={cap} />}
     </dd>

@@ -33,7 +33,7 @@ export const zh: Readonly<Record<Phrase, string>> = {
   "group.reader": "网页读取",
   "group.reader.hint": "不参与搜索。",
   "group.idle": "未使用",
-  "group.idle.hint": "不会收到任何查询。",
+  "group.idle.hint": "web_search 不会使用这些后端。",
   "group.varies": "手动排序前会轮流使用。",
   "state.ready": "就绪",
   "state.resting": "暂停中",
