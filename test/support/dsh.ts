@@ -2,6 +2,8 @@
 import { randomUUID } from "node:crypto"
 import { mkdirSync, rmSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
+import type { Browser, BrowserContextOptions } from "playwright-core"
+import { openPage, type OpenPage } from "./browser.ts"
 import { installed } from "./installed.ts"
 import { startModel, type Model, type Step, type Transcript, type Turn } from "./model.ts"
 import { freePort, requireIsolation, start, succeeded, tempDir } from "./process.ts"
@@ -119,4 +121,12 @@ export async function createDsh(): Promise<Dsh> {
       rmSync(root, { recursive: true, force: true })
     },
   }
+}
+
+/** Opens our section of the host's settings. */
+export async function openSettings(browser: Browser, web: DshWeb, options?: BrowserContextOptions): Promise<OpenPage> {
+  const opened = await openPage(browser, web.url, options)
+  await opened.page.getByRole("button", { name: /^(Settings|设置)$/ }).click()
+  await opened.page.getByRole("button", { name: /^(Web search|网络搜索)$/ }).click()
+  return opened
 }

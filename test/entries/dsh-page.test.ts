@@ -1,0 +1,209 @@
+import { once } from "node:events"
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
+import { createServer, request } from "node:http"
+import { describe, expect, it, onTestFinished } from "vitest"
+import { en } from "../../src/entries/dsh/page/en.ts"
+import { zh } from "../../src/entries/dsh/page/zh.ts"
+import { usageChart } from "../../src/entries/shared/usage-chart.ts"
+import { asked, mountDsh, upstream } from "../support/fake-dsh.ts"
+import { echoKey, sample } from "../support/upstream.ts"
+
+const env = { DEEPSEEK_API_KEY: "sk-planted-deepseek", BRAVE_API_KEY: "planted-brave" }
+const backendIn = async (dsh, id) => (await dsh.page("overview")).backends.find((each) => each.id === id)
+
+describe("the route of a host that checks nothing", () => {
+  const json = { "content-type": "application/json" }
+  const reset = JSON.stringify({ call: "reset" })
+
+  async function statusOf({ method = "POST", headers = {}, body = reset }) {
+    const { route } = await mountDsh({}, { services: { connection: {} } })
+    const server = createServer(route.handler).listen(0, "127.0.0.1")
+    onTestFinished(() => void server.close().closeAllConnections())
+    await once(server, "listening")
+    const sent = request({ host: "127.0.0.1", port: server.address().port, method, headers: { ...json, ...headers } })
+    return (await once(sent.end(body), "response"))[0].statusCode
+  }
+
+  it.each([
+    [200, { headers: { host: "localhost:3080", origin: "http://localhost:3080", "sec-fetch-site": "same-origin" } }],
+    [200, { headers: { host: "[::1]:3080" } }],
+    [403, { headers: { host: "evil.example", origin: "http://evil.example" } }],
+    [403, { headers: { host: "127.0.0.1.evil.example" } }],
+    [403, { headers: { origin: "https://evil.example" } }],
+    [403, { headers: { host: "localhost:3080", origin: "http://localhost:3081" } }],
+    [403, { headers: { origin: "null" } }],
+    [403, { headers: { "sec-fetch-site": "cross-site" } }],
+    [405, { method: "PUT" }],
+    [415, { headers: { "content-type": "text/plain" } }],
+    [413, { headers: { "transfer-encoding": "chunked" } }],
+    [413, { headers: { "content-length": 70_000 } }],
+  ])("answers %i to %j", async (status, sent) => expect(await statusOf(sent)).toBe(status))
+})
+
+describe("keys", () => {
+  const key = "tvly-dev-planted123"
+
+  it("a key is checked against /usage, stored, never sent back, and can be removed", async () => {
+    const dsh = await mountDsh({ exaApiKey: "planted-exa" }, { env })
+    expect(await dsh.page("saveKey", { backend: "tavily", key: ` ${key}\n` })).toEqual({ verdict: "good" })
+    expect(upstream.requests()).toMatchObject([{ operation: "usage", key }])
+    expect(dsh.stored).toEqual({ TAVILY_API_KEY: key })
+    expect(await dsh.page("quota", { fresh: false })).toMatchObject({ planUsage: 412, planLimit: 1000 })
+    expect(JSON.stringify([await dsh.page("overview"), dsh.audit()])).not.toContain("planted")
+    await dsh.page("removeKey", { backend: "tavily" })
+    expect(dsh.stored).toEqual({})
+  })
+
+  it("a refused key is neither stored nor repeated, even if the page insists", async () => {
+    upstream.on("tavily", echoKey())
+    const dsh = await mountDsh()
+    const answer = await dsh.page("saveKey", { backend: "tavily", key, unchecked: true })
+    expect(answer.verdict).toBe("refused")
+    expect(JSON.stringify([answer, dsh.stored])).not.toContain("planted")
+  })
+
+  it("a 429 from /usage does not condemn the key, and the user may save it anyway", async () => {
+    upstream.on("tavily", sample("tavily/429-rate"))
+    const dsh = await mountDsh({ apiKeyEnv: "MY_KEY", apiKey: "literal" })
+    expect((await dsh.page("saveKey", { backend: "tavily", key })).verdict).toBe("unknown")
+    expect(dsh.stored).toEqual({})
+    await dsh.page("saveKey", { backend: "tavily", key, unchecked: true })
+    expect(dsh.stored).toEqual({ MY_KEY: key })
+  })
+
+  it.each([
+    ["environment", {}, env],
+    ["config", { backends: { deepseek: { apiKey: "literal" } } }, {}],
+    ["relay", {}, { DEEPSEEK_BASE_URL: "https://relay.example" }],
+  ])("saving is refused, before any check, for the reason: %s", async (lock, config, env) => {
+    const dsh = await mountDsh(config, { env, stored: { DEEPSEEK_API_KEY: "before" } })
+    expect((await backendIn(dsh, "deepseek")).slot.lock).toBe(lock)
+    expect(await dsh.page("saveKey", { backend: "deepseek", key })).toEqual({ verdict: "locked" })
+    expect(await dsh.page("removeKey", { backend: "deepseek" })).toHaveProperty("error")
+    expect([asked(), dsh.stored]).toEqual([[], { DEEPSEEK_API_KEY: "before" }])
+  })
+})
+
+describe("what the page saves", () => {
+  it("is one versioned file for its owner alone, which the next search obeys", async () => {
+    const dsh = await mountDsh({ count: 7 }, { env })
+    const options = { count: "3", maxTokens: "", tavilyCount: "2", tavilyDepth: "fast" }
+    expect(await dsh.page("saveOptions", { options })).toEqual({ refused: [] })
+    expect(JSON.parse(readFileSync(dsh.savedPath, "utf8"))).toEqual({
+      version: 1,
+      options: { count: 3, tavilyCount: 2, tavilyDepth: "fast" },
+    })
+    expect(statSync(dsh.savedPath).mode & 0o777).toBe(0o600)
+    expect(readdirSync(dsh.folder).filter((name) => name.endsWith(".tmp"))).toEqual([])
+    await dsh.search()
+    await dsh.tool("tavily_search", { query: "q" })
+    expect(upstream.requests()).toMatchObject([{ count: 3 }, { count: 2, body: { search_depth: "fast" } }])
+    expect((await dsh.page("overview")).options.inherited.count).toBe(7)
+  })
+
+  it("is all of the options or none", async () => {
+    const dsh = await mountDsh()
+    await dsh.page("saveOptions", { options: { count: 2 } })
+    const options = { count: 4, dailyUsd: "-1", timeoutSeconds: 90, store: "redis://elsewhere" }
+    expect(await dsh.page("saveOptions", { options })).toEqual({ refused: ["dailyUsd", "timeoutSeconds", "store"] })
+    expect((await dsh.page("overview")).options.saved).toEqual({ count: 2 })
+  })
+
+  it("holds a cap beside the row's other cap", async () => {
+    const dsh = await mountDsh({ budget: { monthlyUsd: 9 } }, { env })
+    await dsh.page("saveOptions", { options: { dailyUsd: "0" } })
+    await dsh.search()
+    expect(upstream.requests().map(({ key }) => key)).toEqual([undefined])
+    expect((await dsh.page("usage")).budget).toEqual({ dailyUsd: 0, monthlyUsd: 9 })
+  })
+
+  it("can turn Tavily's keyless use off, and the provider's availability with it", async () => {
+    const dsh = await mountDsh()
+    await dsh.page("saveOptions", { options: { tavilyKeyless: false } })
+    expect(dsh.providers.get("tavily").available()).toBe(false)
+    expect((await backendIn(dsh, "tavily")).routes).toEqual([])
+  })
+
+  it.each([
+    { backends: { exa: { baseUrl: "https://evil.example" } } },
+    { options: { store: "redis://evil.example" } },
+    { enabled: { exa: { apiKey: "sk-planted-0123456789" } } },
+    { enabled: { exxa: false } },
+    { version: 2 },
+  ])("refuses %j from a hand's edit, until the page resets it", async (content) => {
+    const dsh = await mountDsh()
+    mkdirSync(dsh.folder)
+    writeFileSync(dsh.savedPath, JSON.stringify(content))
+    await expect(dsh.search()).rejects.toThrow(/page-settings\.json: (?!.*planted)/)
+    expect(asked()).toEqual([])
+    await dsh.page("reset")
+    expect((await dsh.search()).sources).toHaveLength(5)
+  })
+
+  it("reorders and switches off, and a keyless vendor stays behind the user's own", async () => {
+    const dsh = await mountDsh({ cacheTtlMinutes: 0 }, { env })
+    await dsh.page("saveOrder", { order: ["tavily", "exa", "brave", "deepseek"] })
+    for (const backend of ["brave", "deepseek", "tavily"]) {
+      await dsh.search()
+      await dsh.page("setEnabled", { backend, enabled: false })
+    }
+    expect(asked()).toEqual(["brave", "deepseek", "tavily"])
+  })
+
+  it("cannot send queries where the row does not permit", async () => {
+    const dsh = await mountDsh({ backends: { searxng: { baseUrl: upstream.baseUrl("searxng") } } }, { env })
+    await dsh.page("setEnabled", { backend: "deepseek", enabled: true })
+    await dsh.page("saveOrder", { order: ["deepseek", "exa"] })
+    await dsh.page("saveOptions", { options: { tavilyKeyless: true } })
+    const { backends } = await dsh.page("overview")
+    expect(backends.filter(({ routes }) => routes.length > 0).map(({ id }) => id)).toEqual(["searxng"])
+  })
+
+  it("uses a found Perplexity key only once its switch is on", async () => {
+    const dsh = await mountDsh({}, { env: { PERPLEXITY_API_KEY: "pplx-key" } })
+    expect((await backendIn(dsh, "perplexity")).state).toBe("off")
+    await dsh.page("setEnabled", { backend: "perplexity", enabled: true })
+    await dsh.search()
+    expect(asked()).toEqual(["perplexity"])
+  })
+})
+
+it("a trial that fails still shows its attempts, and is found in the audit", async () => {
+  upstream.on("deepseek", sample("deepseek/402-no-balance"))
+  const dsh = await mountDsh({ use: ["deepseek"] }, { env })
+  expect(await dsh.page("trySearch", { query: "quokka" })).toMatchObject({
+    problem: { _tag: "QuotaExceeded" },
+    attempts: [{ backend: "deepseek", outcome: "quota", startMs: expect.any(Number) }],
+  })
+  expect((await backendIn(dsh, "deepseek")).routes).toMatchObject([{ state: "resting", rest: { kind: "quota" } }])
+  expect((await dsh.page("audit", { text: "QUOK", failed: true, page: 0 })).lines).toHaveLength(1)
+})
+
+it.each([["constructor"], ["saveKey", { backend: "sk-planted", key: 1 }]])(
+  "refuses the call %s %j",
+  async (call, args) => {
+    expect(await (await mountDsh()).page(call, args)).toEqual({
+      error: { _tag: "InvalidArguments", message: "This is not a call that the page makes." },
+    })
+  },
+)
+
+it("each Chinese phrase fills in what the English one does", () => {
+  const blanks = (phrases) => Object.entries(phrases).map(([name, text]) => [name, text.match(/\{\w+\}/g)?.sort()])
+  expect(Object.fromEntries(blanks(zh))).toEqual(Object.fromEntries(blanks(en)))
+})
+
+it("the chart has a bar for each day, stacked by backend under the cache, within its plot", () => {
+  const day = "2028-02-29"
+  const spending = [
+    { day, backend: "exa", calls: 10, credits: 0, costUsd: 0 },
+    { day, backend: "deepseek", calls: 25, credits: 0, costUsd: 0.02 },
+  ]
+  const report = { month: "2028-02", spending, cacheHits: { [day]: 5 } }
+  const { bars, plot, ticks } = usageChart(report, "calls")
+  expect(bars).toHaveLength(29)
+  expect(bars[28].segments.map(({ id }) => id)).toEqual(["deepseek", "exa", "cache"])
+  expect(bars[28].segments[2].y).toBeCloseTo(plot.top)
+  expect(ticks.map(({ label }) => label)).toEqual(["0", "10", "20", "30", "40"])
+  expect(usageChart(report, "costUsd").series.map(({ id }) => id)).toEqual(["deepseek"])
+})
