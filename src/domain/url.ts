@@ -44,7 +44,7 @@ const siteOf = (url: URL): string => hostOf(url) + respelt(url.pathname).replace
 /** A domain, perhaps with a path, from however it was written: `https://Example.com/docs/`, `*.example.com`, `.gov`. */
 export const parseSite = (text: string): string | undefined => {
   const bare = text.trim().replace(/^(?:https?:\/\/)?\*?\.?/i, "")
-  const url = bare.startsWith("/") || SCHEME.test(bare) ? undefined : parseWebUrl(`https://${bare}`)
+  const url = /^[/\\]/.test(bare) || SCHEME.test(bare) ? undefined : parseWebUrl(`https://${bare}`)
   if (url === undefined || url.username !== "" || !/^\w[\w-]*(?:\.[\w-]+)*$/.test(hostOf(url))) return undefined
   return siteOf(url).replace(/(?<![/*])[/*]+$/, "")
 }

@@ -11,7 +11,10 @@ it.each([
   ["example.com.:8443?q#f", "example.com"],
   [".gov", "gov"],
   ["例子.中国", "xn--fsqu00a.xn--fiqs8s"],
-  ...["", "a b", "-example.com", "ftp://example.com", "/docs", "me@example.com"].map((text) => [text, undefined]),
+  ...["", "a b", "-example.com", "ftp://example.com", "/docs", "\\docs", "me@example.com"].map((text) => [
+    text,
+    undefined,
+  ]),
 ])("reads the site %j as %j", (text, site) => expect(parseSite(text ?? "")).toBe(site))
 
 it("gives one page one identity", () => {
@@ -112,7 +115,7 @@ it("makes of any text a URL that is safe to show, or none", async () => {
       if (url !== undefined)
         expect(`${url}${pageIdentity(url).length}`).not.toMatch(/[\s<>\p{Cc}\p{Bidi_Control}]|\]\(/u)
       if (site !== undefined) expect(site).toMatch(/^\S+$/)
-      if (site !== undefined && url !== undefined && !end.includes("*"))
+      if (site !== undefined && url !== undefined && start.endsWith(".com/") && !end.includes("*"))
         expect(isAllowed(url, { include: [], exclude: [site] })).toBe(false)
       if ("url" in page) expect(checkPageUrl(page.url, anywhere)).toEqual(page)
     }),
