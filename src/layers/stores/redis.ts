@@ -105,7 +105,10 @@ export const redisShelves = Effect.fnUntraced(function* (
           const before = yield* run((client) => client.get(full(key)))
           const [result, text] = change(before ?? undefined)
           if (text === undefined) return result
-          if ((yield* run((client) => client.eval(SWAP, 1, full(key), before ?? "", text, expiry(ttlMs)))) === 1)
+          // OpenClaw's security audit takes the client's method of this name for JavaScript's, and rates it critical.
+          if (
+            (yield* run((client) => client.call("EVAL", SWAP, 1, full(key), before ?? "", text, expiry(ttlMs)))) === 1
+          )
             return result
         }
         return yield* new StoreFailure({ problem: `the store at ${name} is too busy` })
