@@ -57,6 +57,7 @@ const LABELS: Readonly<Record<string, string>> = {
   ratePerSecond: "Calls a second",
   usdPerThousand: "USD per 1,000",
   needContent: "Page text",
+  localization: "Region IP",
   maxAgeHours: "Max age (h)",
   safesearch: "Safe search",
   webSearch: "Provider deepseek-search",
@@ -68,7 +69,7 @@ const HELP: Readonly<Record<string, string>> = {
     "Once any endpoint is set, only backends that these settings name are used.",
   budget: "In US dollars, by the UTC calendar. There is none unless set.",
   webSearch:
-    "DeepSeek alone, with the settings of openclaw-plugin-deepseek-search. Localization is an IP address. " +
+    "DeepSeek alone, with the settings of openclaw-plugin-deepseek-search. " +
     "The key and endpoint also serve the provider searchlayer, unless DeepSeek has its own under Backends.",
 }
 

@@ -205,7 +205,11 @@ describe("a key and its endpoint", () => {
 
     // The host fills a blank key by itself, without the setter.
     host.config = oldConfig({ apiKey: "sk-relay" })
-    const filled = await host.search(OLD, { query: "q" }, { runtimeMetadata: { selectedProviderKeySource: "env" } })
+    const filled = await host.search(
+      OLD,
+      { query: "q" },
+      { runtimeMetadata: { selectedProvider: OLD, selectedProviderKeySource: "env" } },
+    )
     expect(filled.error).toBe("missing_deepseek_api_key")
     expect(addresses).toEqual([])
   })

@@ -50,6 +50,13 @@ describe("the provider searchlayer", () => {
     expect(upstream.requests().map(({ count }) => count)).toEqual([3, 4, 10])
   })
 
+  it("adds no vendor for a model's need_content", async () => {
+    vi.stubEnv("DEEPSEEK_API_KEY", "sk-found")
+    const host = hostWith({ backends: { searxng: { baseUrl: upstream.baseUrl("searxng") } } })
+    await host.search("searchlayer", { query: "q", need_content: true })
+    expect(upstream.requests().map(({ vendor }) => vendor)).toEqual(["searxng"])
+  })
+
   it("gives only rows that keep the reply in the host's shape", async () => {
     const long = { url: `https://example.com/${"a".repeat(2_100)}`, title: "Long", text: "One." }
     upstream.on("deepseek", rows([long, { url: "https://example.com/b", title: null, text: "Two." }]))

@@ -26,9 +26,18 @@ const env = {
 const search = async (query: string, args = {}) => (await gateway.invoke("web_search", { query, ...args })).details
 const keysSent = () => upstream.requests().map(({ key }) => key)
 
+const wrong = withSettings({
+  cuont: 3,
+  merge: [],
+  budget: 5,
+  use: "bing",
+  backends: { exa: true, deepseek: { apiKey: 7 } },
+})
+
 beforeAll(async () => {
   await host.install(await tarball())
-  host.configure(withSettings({}))
+  // The gateway has to start on wrong settings too.
+  host.configure(wrong)
   gateway = await host.startGateway({ env })
 })
 beforeEach(() => upstream.reset())
@@ -98,6 +107,15 @@ describe("the gateway", () => {
     })
   })
 
+  it("nor does infer, where the host fills a blank key by itself", async () => {
+    await gateway.reconfigure(withSettings({ use: ["deepseek"], webSearch: { apiKey: "" } }, "deepseek-search"))
+    for (const provider of ["deepseek-search", "searchlayer"]) {
+      const args = ["infer", "web", "search", "--provider", provider, "--query", "relay", "--json"]
+      const { stdout, stderr } = await host.cli(args, { env })
+      expect(stdout + stderr).toContain("DEEPSEEK_BASE_URL names another host")
+    }
+  })
+
   it("keeps the one relevant sentence of a 600 KB result among eight, within the budget", async () => {
     await gateway.reconfigure(keyed("large", { use: ["tavily"], maxTokens: 400 }))
     const filler = (count: number, from: number) =>
@@ -120,15 +138,8 @@ describe("the gateway", () => {
 })
 
 describe("wrong settings", () => {
-  const wrong = withSettings({
-    cuont: 3,
-    merge: [],
-    budget: 5,
-    use: "bing",
-    backends: { exa: true, deepseek: { apiKey: 7 } },
-  })
-
   it("stop neither the gateway nor a command, and the call says what to mend", async () => {
+    await gateway.reconfigure(keyed("right"))
     await gateway.reconfigure(wrong)
     expect(await search("q")).toMatchObject({
       kind: "error",

@@ -46,7 +46,7 @@ export interface ProviderContext {
   readonly config?: HostConfig
   /** `…/agents/<id>/agent` */
   readonly agentDir?: string
-  readonly runtimeMetadata?: { readonly selectedProviderKeySource?: string }
+  readonly runtimeMetadata?: { readonly selectedProvider?: string; readonly selectedProviderKeySource?: string }
 }
 
 export interface Execution {
@@ -67,8 +67,8 @@ export interface SearchProvider {
   readonly credentialLabel?: string
   readonly autoDetectOrder?: number
   readonly onboardingScopes: ReadonlyArray<"text-inference">
-  /** The settings that the host's search page shows beside the provider. */
-  readonly configPath: ReadonlyArray<string>
+  /** Null keeps the `webSearch` block from being shown beside the provider on the host's search page. */
+  readonly configPath?: null
   getCredentialValue(): unknown
   setCredentialValue(): void
   getConfiguredCredentialValue?(config?: HostConfig): unknown

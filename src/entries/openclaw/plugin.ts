@@ -84,7 +84,9 @@ export const makePlugin = (api: HostApi): Plugin => {
       const scope = {
         config: config ?? api.runtime.config.current(),
         provider,
-        keyWasCopied: provider === "deepseek-search" && runtimeMetadata?.selectedProviderKeySource === "env",
+        keyWasCopied:
+          runtimeMetadata?.selectedProvider === "deepseek-search" &&
+          runtimeMetadata.selectedProviderKeySource === "env",
       }
       assertCurrent?.()
       try {

@@ -31,7 +31,7 @@ export const providerCards: ReadonlyArray<ProviderCard> = [
     placeholder: "(no key needed)",
     signupUrl: "https://platform.deepseek.com/api_keys",
     credentialPath: "",
-    configPath: ["backends"],
+    configPath: null,
   },
   {
     ...common,
@@ -45,7 +45,6 @@ export const providerCards: ReadonlyArray<ProviderCard> = [
     credentialPath: KEY_PATH,
     credentialLabel: "DeepSeek API key",
     autoDetectOrder: 210,
-    configPath: ["webSearch"],
     getConfiguredCredentialValue: (config) => fieldOf(fieldOf(settingsIn(config), "webSearch"), "apiKey"),
     setConfiguredCredentialValue: (config, value) => {
       // The host also hands in what it finds in the variable. Stored, a relay's key would pass for one meant for DeepSeek.

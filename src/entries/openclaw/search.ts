@@ -5,8 +5,10 @@ import * as Str from "effect/String"
 import { MissingApiKey, type SearchError } from "../../domain/errors.ts"
 import { readOperators } from "../../domain/operators.ts"
 import type { SearchResult } from "../../domain/results.ts"
-import { wholeBetween } from "../../domain/settings.ts"
+import { allowedBackends } from "../../domain/routes.ts"
+import { type Policy, wholeBetween } from "../../domain/settings.ts"
 import { withinCharacters } from "../../domain/sift.ts"
+import { deepseek } from "../../layers/backends/deepseek.ts"
 import { recorded } from "../../layers/recorded.ts"
 import { Search, type SearchOptions } from "../../services/Search.ts"
 import { problemOf } from "../shared/problems.ts"
@@ -37,9 +39,11 @@ const SearchArgs = Schema.Struct({
 
 export const searchParameters = parameters(SearchArgs)
 
-const optionsOf = (args: typeof SearchArgs.Type): SearchOptions => {
+const optionsOf = (args: typeof SearchArgs.Type, policy: Policy): SearchOptions => {
   const domains = args.domain_filter?.map((domain) => domain.trim()) ?? []
   const { need_content: needContent, ori_question: oriQuestion } = args
+  // Options for a backend also name it, and a model's argument must not add a vendor that the settings leave out.
+  const forDeepseek = (needContent ?? oriQuestion) !== undefined && allowedBackends([deepseek], policy).length > 0
   return {
     // Brave's word for no country, which models have learnt from the host's own provider.
     country: args.country?.toUpperCase() === "ALL" ? undefined : args.country,
@@ -51,7 +55,7 @@ const optionsOf = (args: typeof SearchArgs.Type): SearchOptions => {
     excludeDomains: domains.filter((domain) => domain.startsWith("-")).map((domain) => domain.slice(1)),
     maxTokens: args.max_tokens,
     maxTokensPerResult: args.max_tokens_per_page,
-    backends: (needContent ?? oriQuestion) === undefined ? undefined : { deepseek: { needContent, oriQuestion } },
+    backends: forDeepseek ? { deepseek: { needContent, oriQuestion } } : undefined,
   }
 }
 
@@ -106,7 +110,7 @@ export const search = (
       const args = yield* searchParameters.decode(raw)
       // Rows that the model will not see would still take their share of the token budget.
       const count = provider === "searchlayer" ? Math.min(args.count ?? policy.count, HOST_ROWS) : args.count
-      const { query, results } = yield* (yield* Search).search(args.query, { ...optionsOf(args), count })
+      const { query, results } = yield* (yield* Search).search(args.query, { ...optionsOf(args, policy), count })
       const usable = results.filter(({ url }) => new URL(url).href.length <= HOST_URL_CHARACTERS)
       const rows = Arr.chunksOf(usable, HOST_ROWS).flatMap((shown) => withinAllowance(shown, query).map(rowOf))
       return { query, provider, count: rows.length, results: rows }

@@ -162,10 +162,12 @@ const outcomeBadge = ({ status, errorCode, cached }: AuditLine): Html => {
     : badge("warn", status === "started" ? "Started" : "Cancelled")
 }
 
-const askedText = ({ attempts }: AuditLine): string =>
-  [...new Set(attempts.map(({ backend, outcome }) => (outcome === "ok" ? backend : `${backend} (${outcome})`)))].join(
-    " → ",
-  ) || "–"
+const askedText = ({ attempts }: AuditLine): Html => {
+  const steps = new Set(
+    attempts.map(({ backend, outcome }) => (outcome === "ok" ? backend : `${backend} (${outcome})`)),
+  )
+  return html`${steps.size === 0 ? "–" : [...steps].map((step, index) => html`<span>${index > 0 && "→ "}${step}</span> `)}`
+}
 
 export const AUDIT_ROWS = 20
 

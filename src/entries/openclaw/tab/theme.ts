@@ -30,7 +30,8 @@ nav { display: flex; gap: 14px }
 code { font: 12px var(--font-mono) }
 section { display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px; padding: 14px 18px; background: var(--card); border: 1px solid var(--border); border-radius: var(--radius) }
 .problems { gap: 4px; border-color: color-mix(in srgb, var(--warn) 45%, var(--border)); background: color-mix(in srgb, var(--warn) 7%, var(--card)) }
-.problems ul { margin: 0; padding-left: 18px; overflow-wrap: anywhere; white-space: pre-line }
+.problems ul { margin: 0; padding-left: 18px; overflow-wrap: anywhere }
+.problems li { white-space: pre-line }
 .muted, th, dt { color: var(--muted) }
 .empty { padding: 20px 0; text-align: center; color: var(--muted) }
 .scroll { overflow-x: auto }
@@ -41,9 +42,10 @@ th { font-size: 12px; font-weight: 500 }
 td { border-top: 1px solid var(--border) }
 td b { color: var(--text-strong); font-weight: 600 }
 .number { text-align: right }
-.target { width: 40%; min-width: 180px; white-space: normal; overflow-wrap: anywhere; color: var(--text-strong) }
+.target { width: 34%; min-width: 180px; white-space: normal; overflow-wrap: anywhere; color: var(--text-strong) }
 .target span { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2; overflow: hidden }
-.asked { white-space: normal; min-width: 140px }
+.asked { width: 24%; white-space: normal }
+.asked span { white-space: nowrap }
 .badge { padding: 1px 8px; border-radius: 99px; font-size: 12px; font-weight: 500; background: color-mix(in srgb, currentColor 12%, transparent) }
 .ok { color: var(--ok) } .warn { color: var(--warn) } .danger { color: var(--danger) }
 .swatch { width: 8px; height: 8px; margin-right: 7px }
