@@ -82,7 +82,7 @@ it("calls all five Tavily tools with a key", async () => {
 it("without a key, two of them answer and three say that they need one", async () => {
   dsh.configure({ searchlayer: on("tavily") })
   const { results } = await dsh.turn([tavilyCalls])
-  expect(results.map(({ text }) => /^Error: tavily has no API key/.test(text))).toEqual([
+  expect(results.map(({ text }) => text.startsWith("Error: tavily has no API key"))).toEqual([
     false,
     false,
     true,

@@ -1,4 +1,4 @@
-import { type ReactElement, useReducer, useState } from "react"
+import { type ReactElement, useEffect, useReducer, useState } from "react"
 import { AUDIT_PAGE_LINES } from "../protocol.ts"
 import { AuditRow } from "./audit-row.tsx"
 import { useLoaded } from "./calls.ts"
@@ -7,9 +7,18 @@ import { figure, useText } from "./text.ts"
 
 const COLUMNS = ["time", "call", "result", "took", "cost"] as const
 
+/** The host reads two months of lines for each filter, so it is not asked at every keystroke. */
+const TYPING_PAUSE_MS = 200
+
 export const Audit = ({ labelOf }: { labelOf: (id: string) => string }): ReactElement => {
   const t = useText()
   const [filter, setFilter] = useState({ text: "", failed: false, page: 0 })
+  const [typed, setTyped] = useState("")
+  useEffect(() => {
+    const apply = (): void => setFilter((now) => (now.text === typed ? now : { ...now, text: typed, page: 0 }))
+    const timer = setTimeout(apply, TYPING_PAUSE_MS)
+    return () => clearTimeout(timer)
+  }, [typed])
   // Rows must not shift under a reader, so this tab refreshes only when asked.
   const [revision, refresh] = useReducer((count: number) => count + 1, 0)
   const { value, problem } = useLoaded("audit", filter, revision)
@@ -37,8 +46,8 @@ export const Audit = ({ labelOf }: { labelOf: (id: string) => string }): ReactEl
           type="search"
           aria-label={t("audit.filter")}
           placeholder={t("audit.filter")}
-          value={text}
-          onChange={({ target }) => setFilter({ text: target.value, failed, page: 0 })}
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
         />
         <button
           type="button"

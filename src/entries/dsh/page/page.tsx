@@ -35,7 +35,7 @@ export const Page = ({ t }: { readonly t: Translate }): ReactElement => {
     backends: overview && <Backends overview={overview} onChange={refresh} />,
     try: <TrySearch labelOf={labelOf} onSearched={refresh} />,
     options: overview && <OptionsForm options={overview.options} onChange={refresh} />,
-    usage: tab === "usage" && overview && <Usage labelOf={labelOf} hasTavilyKey={hasTavilyKey} revision={revision} />,
+    usage: tab === "usage" && overview && <Usage labelOf={labelOf} hasTavilyKey={hasTavilyKey} />,
     audit: tab === "audit" && <Audit labelOf={labelOf} />,
   }
 

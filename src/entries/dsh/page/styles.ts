@@ -78,6 +78,7 @@ export const styles = `
 .sl-backend { padding: 8px 14px }
 .sl-backend-head { display: flex; align-items: center; gap: 8px; min-height: 26px }
 .sl-backend-head .sl-button { margin-left: 4px }
+.sl-backend > .sl-facts { margin-top: 3px }
 .sl-place { width: 12px; font-size: 12px; color: var(--faint) }
 .sl-backend:has(.sl-place) > p { margin-left: 20px }
 .sl-idle { padding-block: 6px }

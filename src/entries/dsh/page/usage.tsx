@@ -21,13 +21,12 @@ const Spent = ({ label, usd, cap }: { label: string; usd: number; cap: number | 
 interface Props {
   readonly labelOf: (id: string) => string
   readonly hasTavilyKey: boolean
-  readonly revision: number
 }
 
-export const Usage = ({ labelOf, hasTavilyKey, revision }: Props): ReactElement => {
+export const Usage = ({ labelOf, hasTavilyKey }: Props): ReactElement => {
   const t = useText()
   const [measure, setMeasure] = useState<Measure>("calls")
-  const { value: report, problem } = useLoaded("usage", undefined, revision)
+  const { value: report, problem } = useLoaded("usage", undefined, 0)
   if (report === undefined) return problem ? <ProblemNotice problem={problem} /> : <Empty>{t("loading")}</Empty>
 
   const { totals, budget } = report
