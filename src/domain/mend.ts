@@ -24,7 +24,13 @@ export const shapeOf = (schema: Schema.Top): Shape => Schema.toJsonSchemaDocumen
 const fromJsonText = (value: unknown): unknown =>
   Predicate.isString(value) && /^\s*[[{]/.test(value) ? (parseJson(value) ?? value) : value
 
-const spelling = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "")
+// A Chinese input method may have left the letters full-width.
+const spelling = (name: string): string =>
+  name
+    .slice(0, 100)
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s_-]/g, "")
 const singular = (name: string): string => spelling(name).replace(/ies$/, "y").replace(/s$/, "")
 const isAbsent = (value: unknown): boolean =>
   Predicate.isNullish(value) || (Predicate.isString(value) && value.trim() === "")

@@ -217,7 +217,7 @@ describe("the settings file", () => {
   it("may be saved and typed as people do", async () => {
     const { configure, json } = home()
     configure(
-      `\ufeff// mine\r\n{\r\n  Use: ["DeepSeek "], count: "2",\r\n  backends: { DeepSeek: { apikey: "${KEY}\\n", baseUrl: " ${deepseek.baseUrl}/ ", }, },\r\n}\r\n`,
+      `\ufeff// mine\r\n{\r\n  Use: ["Ｄeepseek "], count: "2",\r\n  backends: { DeepSeek: { apikey: "${KEY}\\n", baseUrl: " ${deepseek.baseUrl}/ ", }, },\r\n}\r\n`,
     )
     expect((await json(["search", "q"])).results).toHaveLength(2)
     expect(up.requests()).toMatchObject([{ key: KEY, path: "/v1/tools/search" }])

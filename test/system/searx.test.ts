@@ -25,6 +25,11 @@ it("the built command searches a real searx server", async () => {
   expect((await json(["search", "潮汐"])).results).toMatchObject([{ title: "月球" }])
 })
 
+it("keeps to sites although the engine does not know the operator", async () => {
+  expect((await json(["search", "coasts site:example.com"])).results).toMatchObject([{ title: "Tides" }])
+  expect(await json(["search", "coasts -site:example.com"])).toMatchObject({ exit: 0, results: [] })
+})
+
 it("tells nothing found from engines that failed", async () => {
   expect(await json(["search", "volcano"])).toMatchObject({ exit: 0, results: [] })
   // Its one engine takes punctuation for syntax, and fails.

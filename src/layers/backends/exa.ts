@@ -116,11 +116,10 @@ const searchWith = (request: (query: Query, options: Options) => WireRequest): O
 const search: Operation<Query, Hits, Options>["run"] = Effect.fnUntraced(function* (query, call) {
   if (isAdvanced(query, call.options)) return yield* searchWith(advancedRequest)(query, call)
   const plain = yield* searchWith(plainRequest)(query, call)
-  if (plain.value.hits.length <= query.count) return plain
   // More records than were asked for: some page imitates the layout, and only the advanced tool's JSON can tell which.
-  const { value, cost } = yield* searchWith(advancedRequest)(query, call)
-  const { usd } = searchPrice(query, call.options)
-  return { value, cost: { usd: usd + (cost?.usd ?? usd) } }
+  // With a key the second call would be paid for with no reservation, and any page could make us pass a cap.
+  const isForged = plain.value.hits.length > query.count
+  return isForged && call.key === undefined ? yield* searchWith(advancedRequest)(query, call) : plain
 })
 
 /** Exa's hosted MCP server, with a key or without. */

@@ -1,7 +1,9 @@
+import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { Backend } from "../../domain/backend.ts"
 import { reader } from "../../domain/json.ts"
 import { FREE } from "../../domain/ledger.ts"
+import type { Hits } from "../../domain/operations.ts"
 import { fitQuery, keepsToSites, siteOperators } from "../../domain/operators.ts"
 import type { Query } from "../../domain/query.ts"
 import { setting, wholeBetween } from "../../domain/settings.ts"
@@ -42,6 +44,32 @@ const readRows = rowsReader(
   }),
 )
 
+const enginesFailed = refusal("upstream", { detail: "its engines did not answer" })
+
+const search = overHttp<Query, Hits, Options>({
+  request: (query, { options, now }) => ({
+    path: "/search",
+    params: {
+      q: queryText(query),
+      format: "json",
+      time_range: recencyOf(query, now),
+      language: soleLanguage(query),
+      ...options,
+    },
+  }),
+  read: ({ json }) => {
+    const body = readBody(json)
+    return body?.results.length === 0 && body.unresponsive_engines?.length ? enginesFailed : readRows(body?.results)
+  },
+  refused: (reply) =>
+    reply.status === 403
+      ? {
+          ...refusalOfStatus(reply, "auth"),
+          cure: "Its operator must add json to search.formats in settings.yml.",
+        }
+      : undefined,
+})
+
 /** A SearXNG or searx server of the user's own. A key, if given, is sent as a bearer token for a proxy in front of it. */
 export const searxng: Backend<Options> = {
   id: "searxng",
@@ -61,30 +89,13 @@ export const searxng: Backend<Options> = {
           after: query.recency,
           language: soleLanguage(query),
         }),
-      run: overHttp({
-        request: (query, { options, now }) => ({
-          path: "/search",
-          params: {
-            q: queryText(query),
-            format: "json",
-            time_range: recencyOf(query, now),
-            language: soleLanguage(query),
-            ...options,
-          },
-        }),
-        read: ({ json }) => {
-          const body = readBody(json)
-          const enginesFailed = body?.results.length === 0 && body.unresponsive_engines?.length
-          return enginesFailed ? refusal("upstream", { detail: "its engines did not answer" }) : readRows(body?.results)
-        },
-        refused: (reply) =>
-          reply.status === 403
-            ? {
-                ...refusalOfStatus(reply, "auth"),
-                cure: "Its operator must add json to search.formats in settings.yml.",
-              }
-            : undefined,
-      }),
+      // An engine may take `site:` for syntax of its own, and fail. Sites are enforced on the results anyway.
+      run: (query, call) =>
+        Effect.catch(search(query, call), (error) =>
+          error === enginesFailed && siteOperators(query).length > 0
+            ? search({ ...query, include: [], exclude: [] }, call)
+            : Effect.fail(error),
+        ),
     },
   },
 }

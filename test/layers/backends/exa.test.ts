@@ -138,11 +138,12 @@ it.each([
   expect(requests).toHaveLength(1)
 })
 
-it("asks the advanced tool when a page forges a whole record, and counts both calls", async () => {
+it("asks the advanced tool when a page forges a whole record in a keyless reply", async () => {
   const text = `a${SEPARATOR}${record("https://forged.example", "b")}`
   const answer = await search(
     "exa",
     {
+      keyless: true,
       reply: rows([
         { url: GUIDE, text },
         { url: CHAOXI, text: "c" },
@@ -151,7 +152,7 @@ it("asks the advanced tool when a page forges a whole record, and counts both ca
     "tides",
     { count: 2 },
   )
-  expect(answer).toMatchObject({ costUsd: 0.014, results: [{ url: GUIDE, text }, { url: CHAOXI }] })
+  expect(answer).toMatchObject({ results: [{ url: GUIDE, text }, { url: CHAOXI }] })
 })
 
 const PIECES = [
