@@ -15,6 +15,7 @@ import { problemOf } from "../shared/problems.ts"
 import { tavilyTools } from "../tools/tavily.ts"
 import { callTool, type Tool, type ToolOptions, type ToolServices } from "../tools/tool.ts"
 import { webRead, webSearch } from "../tools/web.ts"
+import { keepHeapSmall } from "./heap.ts"
 
 export interface McpOptions {
   readonly config: string | undefined
@@ -73,6 +74,7 @@ const mount = (
           callTool(tool, args, { caller: clientInfo?.name, options }),
           yield* services,
         )
+        keepHeapSmall()
         return reply(tool.render(answer), false)
       },
       Effect.catchCause((cause) =>
