@@ -24,7 +24,7 @@ export const layerSecrets: Layer.Layer<Secrets> = Layer.effect(
           ? Config.Redacted(id)
               .parse(provider)
               .pipe(Effect.orElseSucceed(() => undefined))
-          : Effect.succeed(undefined),
+          : Effect.undefined,
     }),
   ),
 )

@@ -49,17 +49,17 @@ it.effect("is not harmed by a torn line, and is read back filtered and paged", (
   return Effect.gen(function* () {
     yield* search({}, 'first "status":"error"')
     appendFileSync(path, '{"v":1,"at":"1970-01-01T00:00:00.000Z","tool":"sea')
-    yield* search({}, "Second")
+    yield* search({}, "Second 潮汐.")
     yield* search({}, "")
-    expect(JSON.parse(readFileSync(path, "utf8").split("\n")[2]).target).toBe("Second")
+    expect(JSON.parse(readFileSync(path, "utf8").split("\n")[2]).target).toBe("Second 潮汐.")
     const targets = (filter) =>
       Effect.map(readAudit(folder, { limit: 9, since: 0, ...filter }, 0), ({ lines }) =>
         lines.map(({ target }) => target),
       )
-    expect(yield* targets({})).toEqual(["", "Second", 'first "status":"error"'])
-    expect(yield* targets({ offset: 1, limit: 1 })).toEqual(["Second"])
+    expect(yield* targets({})).toEqual(["", "Second 潮汐.", 'first "status":"error"'])
+    expect(yield* targets({ offset: 1, limit: 1 })).toEqual(["Second 潮汐."])
     expect(yield* targets({ failed: true })).toEqual([""])
-    expect([yield* targets({ text: "SECOND" }), yield* targets({ text: "latency" })]).toEqual([["Second"], []])
+    expect([yield* targets({ text: "OND 潮汐." }), yield* targets({ text: "latency" })]).toEqual([["Second 潮汐."], []])
   }).pipe(run(layerAudit(folder)))
 })
 

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs"
 import * as Effect from "effect/Effect"
+import { escape } from "effect/RegExp"
 import * as Schema from "effect/Schema"
 import { AuditLine } from "../../domain/audit.ts"
 import { StoreFailure } from "../../domain/errors.ts"
@@ -9,18 +10,18 @@ import { DAY, monthOf } from "../../domain/time.ts"
 import { auditPath } from "../audit.ts"
 import { codeOf } from "../stores/files.ts"
 
-// A month may hold 100,000 lines. They are sifted as text, and only those that are shown are decoded.
+// A month may hold 100,000 lines. They are sifted as bytes, one to a character, and only those shown are decoded.
 // JSON escapes the quotes within a value, so a query cannot imitate these.
 const AT = /"at": ?"([^"]+)"/
 const FAILED = /"status": ?"error"/
 const CACHED = /"cached": ?true/
-const SEARCHED = /"(?:tool|target|backend|errorCode|requestId)": ?"((?:[^"\\]|\\.)*)"/g
+const SEARCHED = /"(?:tool|target|backend|errorCode|requestId)": ?"(?:[^"\\]|\\.)*?/
 
 const readLine = reader(Schema.fromJsonString(AuditLine))
 
 const linesOf = (folder: string, month: string): Array<string> => {
   const path = auditPath(folder, month)
-  return existsSync(path) ? readFileSync(path, "utf8").split("\n") : []
+  return existsSync(path) ? readFileSync(path, "latin1").split("\n") : []
 }
 
 const reading = <A>(folder: string, read: () => A): Effect.Effect<A, StoreFailure> =>
@@ -42,16 +43,14 @@ export const readAudit = (
   now: number,
 ): Effect.Effect<AuditPage, StoreFailure> =>
   reading(folder, () => {
-    const earliest = since === undefined ? "" : new Date(since).toISOString()
-    const needle = JSON.stringify(text?.trim().toLowerCase() ?? "").slice(1, -1)
-    const holdsText = (line: string): boolean =>
-      line.toLowerCase().includes(needle) &&
-      [...line.matchAll(SEARCHED)].some(([, value = ""]) => value.toLowerCase().includes(needle))
+    const earliest = since === undefined ? "0" : new Date(since).toISOString()
+    const needle = Buffer.from(JSON.stringify(text?.trim() ?? "").slice(1, -1)).toString("latin1")
+    const holdsText = needle === "" ? undefined : new RegExp(SEARCHED.source + escape(needle), "i")
     const passes = (line: string): boolean =>
-      line.trimEnd().endsWith("}") &&
       (!failed || FAILED.test(line)) &&
-      (AT.exec(line)?.[1] ?? "") > earliest.slice(0, -1) &&
-      (needle === "" || holdsText(line))
+      (line.endsWith("}") || line.endsWith("}\r")) &&
+      (AT.exec(line)?.[1] ?? "") >= earliest &&
+      (holdsText?.test(line) ?? true)
 
     const lines: Array<AuditLine> = []
     let total = 0
@@ -59,7 +58,7 @@ export const readAudit = (
       for (const line of linesOf(folder, month).reverse()) {
         if (!passes(line)) continue
         if (total >= offset && lines.length < limit) {
-          const decoded = readLine(line.trim())
+          const decoded = readLine(Buffer.from(line, "latin1").toString().trim())
           if (decoded === undefined) continue
           lines.push(decoded)
         }

@@ -2,7 +2,7 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Redacted from "effect/Redacted"
-import { InvalidSettings } from "../../domain/errors.ts"
+import { InvalidApiKey, InvalidSettings, type SearchError } from "../../domain/errors.ts"
 import { toMicroUsd } from "../../domain/ledger.ts"
 import { untimed } from "../../domain/results.ts"
 import { makeRoute } from "../../domain/routes.ts"
@@ -53,28 +53,25 @@ const live = Effect.fnUntraced(function* (policy: Policy, log: CallLog) {
   return { checks: [...checks, ...missing.map(({ backend, message }) => ({ backend, ms: 0, problem: message }))] }
 })
 
-const checkKey = Effect.fnUntraced(function* (
+const tryKey = Effect.fnUntraced(function* (
   id: string,
   secret: Redacted.Redacted,
   policy: Policy,
-): Effect.fn.Return<KeyCheck, InvalidSettings, Backends | Dispatcher> {
+): Effect.fn.Return<object, SearchError, Backends | Dispatcher> {
   const backend = (yield* Backends).find((each) => each.id === id)
   if (backend === undefined) return yield* new InvalidSettings({ problem: `${quote(id)} is not a backend.` })
   const key = usableKey(secret, "the form", false)
-  if (typeof key !== "object") return { verdict: "refused", problem: key ?? "the key is empty" }
+  if (typeof key !== "object") return yield* new InvalidApiKey({ backend: id, detail: key ?? "the key is empty" })
 
   const job = backend.operations.usage ? { operation: "usage" as const, input: {} } : trialJob(trialOf(backend), policy)
-  return yield* Effect.match(
-    (yield* Dispatcher).probe(makeRoute(backend, job.operation, policy, key), job.input, policy),
-    {
-      onSuccess: (): KeyCheck => ({ verdict: "good" }),
-      // A vendor knows a key whose credit is spent. A rate limit or an outage says nothing of the key.
-      onFailure: ({ _tag, message }): KeyCheck => ({
-        verdict: _tag === "InvalidApiKey" ? "refused" : _tag === "QuotaExceeded" ? "good" : "unknown",
-        problem: message,
-      }),
-    },
-  )
+  yield* (yield* Dispatcher).probe(makeRoute(backend, job.operation, policy, key), job.input, policy)
+  return {}
+})
+
+/** A vendor knows a key whose credit is spent. A rate limit or an outage says nothing of the key. */
+const verdictOn = ({ _tag, message }: SearchError): KeyCheck => ({
+  verdict: _tag === "InvalidApiKey" ? "refused" : _tag === "QuotaExceeded" ? "good" : "unknown",
+  problem: message,
 })
 
 const usage = Effect.fnUntraced(function* (
@@ -121,9 +118,13 @@ export const layerStatus = (
           Effect.map(({ checks, attempts, costUsd }): LiveReport => ({ checks, attempts: untimed(attempts), costUsd })),
         ),
         checkKey: (backend, key) =>
-          withServices(
-            recorded({ tool: "check_key", target: backend }, (policy) => checkKey(backend, key, policy)),
-          ).pipe(Effect.map(({ verdict, problem }): KeyCheck => ({ verdict, problem }))),
+          recorded({ tool: "check_key", target: backend }, (policy) => tryKey(backend, key, policy)).pipe(
+            Effect.as<KeyCheck>({ verdict: "good" }),
+            Effect.catch((error) =>
+              error._tag === "InvalidSettings" ? Effect.fail(error) : Effect.succeed(verdictOn(error)),
+            ),
+            withServices,
+          ),
         usage: (month) => withServices(usage(stateFolder, month)),
         audit: (filter) => Effect.flatMap(Clock.currentTimeMillis, (now) => readAudit(stateFolder, filter, now)),
       })
