@@ -1,6 +1,7 @@
+import * as Schema from "effect/Schema"
 import {
   AllBackendsFailed,
-  type BackendError,
+  BackendError,
   InvalidApiKey,
   InvalidRequest,
   PageUnavailable,
@@ -127,5 +128,9 @@ export const failoverNotes = (
 export const combine = (causes: readonly [BackendError, ...Array<BackendError>]): BackendError | AllBackendsFailed => {
   if (causes.some((cause) => cause._tag !== causes[0]._tag)) return new AllBackendsFailed({ causes })
   const wait = (error: BackendError): number => refusalOf(error).waitMs ?? Infinity
-  return causes.reduce((soonest, cause) => (wait(cause) < wait(soonest) ? cause : soonest))
+  const soonest = causes.reduce((best, cause) => (wait(cause) < wait(best) ? cause : best))
+  const others = [...new Set(causes.flatMap(({ backend }) => (backend === soonest.backend ? [] : [backend])))]
+  if (others.length === 0) return soonest
+  const cure = `The same went for ${others.join(" and ")}. ${soonest.cure ?? ""}`.trim()
+  return Schema.decodeSync(BackendError)({ ...Schema.encodeSync(BackendError)(soonest), cure })
 }

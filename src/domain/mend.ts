@@ -21,6 +21,8 @@ export interface Shape {
 
 export const shapeOf = (schema: Schema.Top): Shape => Schema.toJsonSchemaDocument(schema).schema as Shape
 
+const BETWEEN_URLS = /(?:[,，]\s?|\s)(?=https?:\/\/)/
+
 const fromJsonText = (value: unknown): unknown =>
   Predicate.isString(value) && /^\s*[[{]/.test(value) ? (parseJson(value) ?? value) : value
 
@@ -57,7 +59,13 @@ export const mend = (shape: Shape, value: unknown, loose: boolean): unknown => {
   const text = Predicate.isString(value) ? value.trim() : undefined
   if (shape.type === "object") return mendObject(shape, fromJsonText(value), loose)
   if (shape.type === "array") {
-    const parsed = shape.items?.enum && text && !text.startsWith("[") ? text.split(",") : fromJsonText(value)
+    // One string may hold several choices, or several URLs.
+    const pieces = shape.items?.enum
+      ? text?.split(",")
+      : text?.startsWith("http")
+        ? text.split(BETWEEN_URLS)
+        : undefined
+    const parsed = text?.startsWith("[") ? fromJsonText(value) : (pieces ?? value)
     const list: ReadonlyArray<unknown> = Array.isArray(parsed) ? parsed : [value]
     return list.filter((item) => !isAbsent(item)).map((item) => mend(shape.items ?? {}, item, loose))
   }
@@ -75,8 +83,8 @@ export const mend = (shape: Shape, value: unknown, loose: boolean): unknown => {
   if (shape.type !== "string") return value
   // The Schema wraps a secret again. A wrong choice is shown back, so one given as a choice stays wrapped.
   if (Redacted.isRedacted(value) && shape.enum === undefined) return Redacted.value(value)
-  if (loose && Array.isArray(value) && value.length === 1 && !Array.isArray(value[0]))
-    return mend(shape, value[0], loose)
+  const list = loose && text?.startsWith('["') ? fromJsonText(value) : value
+  if (loose && Array.isArray(list) && list.length === 1 && !Array.isArray(list[0])) return mend(shape, list[0], loose)
   if (loose && Predicate.isNumber(value)) return String(value)
   return (text !== undefined && shape.enum?.find((choice) => spelling(choice) === spelling(text))) || value
 }
@@ -103,7 +111,9 @@ const mendObject = (shape: Shape, value: unknown, loose: boolean): unknown => {
 
 /** Names the known name nearest to a wrong one. */
 export const didYouMean = (wrong: string, known: ReadonlyArray<string>): string => {
-  const gap = (name: string): number => distance(spelling(wrong.slice(0, 64)), spelling(name))
+  const typed = spelling(wrong)
+  const gap = (name: string): number =>
+    typed && spelling(name).startsWith(typed) ? 0 : distance(typed, spelling(name))
   const [nearest] = known.toSorted((a, b) => gap(a) - gap(b))
   return nearest === undefined ? "" : ` Did you mean "${nearest}"?`
 }

@@ -17,7 +17,7 @@ export const unappliedNote = (backend: string, unapplied: ReadonlyArray<Filter>)
   const sites = unapplied.includes("include")
   const dates = unapplied.includes("after") || unapplied.includes("before")
   const others = unapplied.filter((each) => each === "language" || each === "country")
-  const names = [...(sites ? ["that many sites"] : []), ...(dates ? ["date"] : []), ...others]
+  const names = [...(sites ? ["those sites"] : []), ...(dates ? ["date"] : []), ...others]
   if (names.length === 0) return undefined
   const dropped = sites ? "; results from other sites were dropped here" : ""
   const checked = dates ? "; results with a known date were checked here, the others kept" : ""

@@ -10,6 +10,7 @@ const SYMBOL = 8
 const HAN = 9
 const SYLLABLE = 10
 const SURROGATE = 11
+const TRADITIONAL = 12
 
 /** Costs are whole hundredths of a token, so that sums are exact. */
 const SCALE = 100
@@ -20,6 +21,13 @@ const BOUNDARY_REACH = 0.25
 /** Where a slice may end, best first: after a paragraph, a line, a sentence, a clause or a word. */
 const BOUNDARIES = [/\n\r?\n/g, /\n/g, /[.!?]\s|[。！？]/g, /[\s，；、]/g]
 
+/** Unicode orders Han by radical, and keeps the Traditional forms of 糹, 言, 貝, 車, 金, 門 and 頁 in runs of their own. */
+function hasTraditionalRadical(code: number): boolean {
+  if (code < 0x8a01) return code >= 0x7d30 && code <= 0x7e9e
+  if (code < 0x91d2) return code <= 0x8b9f || (code >= 0x8c9d && code <= 0x8d1c) || (code >= 0x8eca && code <= 0x8f65)
+  return code <= 0x9484 || (code >= 0x9580 && code <= 0x95e7) || (code >= 0x9801 && code <= 0x9874)
+}
+
 function kindOf(code: number): number {
   if (code < 0x80) {
     if (code >= 97 && code <= 122) return LOWER
@@ -28,7 +36,7 @@ function kindOf(code: number): number {
     if (code >= 48 && code <= 57) return DIGIT
     return code === 10 || code === 13 ? NEWLINE : PUNCTUATION
   }
-  if (code >= 0x3100 && code < 0xa000) return HAN
+  if (code >= 0x3100 && code < 0xa000) return hasTraditionalRadical(code) ? TRADITIONAL : HAN
   if (code < 0xc0) return SYMBOL
   if (code < 0x370) return ACCENTED
   if (code < 0x2000) return ALPHABET
@@ -51,6 +59,9 @@ function costOf(kind: number, before: number, run: number): number {
       return run === 0 ? 0 : run === 1 ? 78 : 4
     case HAN:
       return run === 0 ? 85 : 82
+    // Traditional text costs more throughout, and these characters are the cheap way to notice it.
+    case TRADITIONAL:
+      return 220
     case UPPER:
       if (run > 0) return 15
       return before === LOWER || before === DIGIT ? 135 : 102

@@ -8,6 +8,7 @@ import { override, type Policy, sitesOf } from "../domain/settings.ts"
 import { cutPages } from "../domain/sift.ts"
 import { checkPageUrl } from "../domain/url.ts"
 import { Audit } from "../services/Audit.ts"
+import { note } from "../services/CallLog.ts"
 import { Dispatcher } from "../services/Dispatcher.ts"
 import { READ_TIMEOUT_SECONDS, Reader, type ReadOptions } from "../services/Reader.ts"
 import { Settings } from "../services/Settings.ts"
@@ -33,6 +34,9 @@ export const withinLimits = (urls: ReadonlyArray<string>, text = ""): Effect.Eff
   const problem = `A query may have ${limits.queryCharacters} characters at most; this one has ${text.length}.`
   return text.length > limits.queryCharacters ? Effect.fail(new InvalidArguments({ problem })) : Effect.void
 }
+
+export const noteUnusedQuery = ({ query, offset }: Pick<ReadOptions, "query" | "offset">): Effect.Effect<void> =>
+  query && offset ? note("With an offset the text comes in page order, so the query was not used.") : Effect.void
 
 /** The part of the pages that a call asked for. */
 export const partOf = (
@@ -61,6 +65,7 @@ export const layerReader: Layer.Layer<Reader, never, Dispatcher | Settings | Aud
               Effect.flatMap(pageUrl(typed, policy), (url) => dispatch("read", { url }, policy)),
             )
             log.resultCount = done.length
+            yield* noteUnusedQuery(options)
             return {
               pages: partOf(
                 done.map(([{ value }]) => value),

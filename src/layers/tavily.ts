@@ -15,7 +15,7 @@ import { Settings } from "../services/Settings.ts"
 import { Tavily, TAVILY_TIMEOUT_SECONDS, type TavilyOptions } from "../services/Tavily.ts"
 import { partialFailure, someOf } from "./partial.ts"
 import { providing } from "./providing.ts"
-import { pageUrl, partOf, withinLimits } from "./reader.ts"
+import { noteUnusedQuery, pageUrl, partOf, withinLimits } from "./reader.ts"
 import { recorded } from "./recorded.ts"
 import { research } from "./research.ts"
 import { find } from "./search.ts"
@@ -65,6 +65,7 @@ const search = Effect.fnUntraced(function* (input: TavilySearchInput, base: Poli
 
 const extract = Effect.fnUntraced(function* (input: TavilyExtractInput, policy: Policy, log: CallLog) {
   yield* withinLimits(input.urls, input.query)
+  yield* noteUnusedQuery(input)
   const { done: urls, failed: refused } = yield* someOf(input.urls, (url) => pageUrl(url, policy))
   const { extract_depth, include_images } = input
   const [{ value }] = yield* (yield* Dispatcher).dispatch(

@@ -19,6 +19,20 @@ const buried = (text: string): string => `${filler(40)}\n\n${text}\n\n${filler(4
 const ANSWER = "The lighthouse was automated in 1987."
 
 describe("relevance", () => {
+  it("keeps a bare list under the heading that was asked for", () => {
+    const list = "flour\nmilk\neggs\nbutter\nsugar"
+    expect(selectOne(`# Pancakes\n\n## Ingredients\n\n${list}\n\n${filler(80)}`, "pancake ingredients", 60)).toContain(
+      list,
+    )
+  })
+
+  it("keeps a table's header only with a row, and counts its match for its rows", () => {
+    const current = "| Plan | Storage |\n|---|---|\n| Free | 1 GB |\n| Business | 2 TB |"
+    const other = "| Plan | Seats |\n|---|---|\n| Free | 1 |\n| Business | 40 |"
+    const text = selectOne(buried(`${other}\n\n${filler(9, "C")}\n\n${current}`), "Business plan storage", 24)
+    expect(text).toMatch(/Storage \|\n\|---\|---\|\n[^]*\| Business \| 2 TB/)
+  })
+
   it("leaves text that fits alone, menus and repeats included", () => {
     const texts = ["[Home](/) [Docs](/docs)\n\n  Same text.\n", "Same text.", ""]
     expect(selectPassages(texts, "anything", cost(texts))).toEqual(texts)

@@ -6,7 +6,7 @@ import { join } from "node:path"
 import stringWidth from "string-width"
 import { afterAll, beforeEach, describe, expect, it } from "vitest"
 import manifest from "../../package.json" with { type: "json" }
-import { readCommandLine } from "../../src/entries/cli/usage.ts"
+import { readCommandLine } from "../../src/entries/cli/command-line.ts"
 import { homeFor, sourceCommand } from "../support/command.ts"
 import { freePort } from "../support/process.ts"
 import { byKey, echoKey, hang, rows, sample, startUpstream } from "../support/upstream.ts"
@@ -40,6 +40,14 @@ describe("the command line", () => {
     })
   })
 
+  it("joins a list that is given twice, and takes all after -- as words", () => {
+    expect(readCommandLine(["search", "--use", "exa", "--use=tavily,brave", "--", "npm", "--version", "-g"])).toEqual({
+      name: "search",
+      operands: ["npm", "--version", "-g"],
+      flags: { use: "exa,tavily,brave" },
+    })
+  })
+
   it("prints its help and version", async () => {
     const { cli } = home()
     expect(await cli(["--version"])).toMatchObject({ status: 0, stdout: `${manifest.version}\n` })
@@ -52,6 +60,8 @@ describe("the command line", () => {
     [["serch", "x"], "no such command"],
     [["search", "x", "--cuont", "3"], "--cuont"],
     [["search"], "no words"],
+    [["search", "x", "-c", "3"], "Unknown option '-c'"],
+    [["search", "x", "--fresh", "false"], "--fresh takes no value"],
     [["search", "x", "--count", "many"], "--count takes a whole number from 1 to 50"],
     [["search", "x", "--use", "exaa"], 'Did you mean "exa"?'],
     [["search", "x".repeat(4001)], "4000 characters"],
@@ -130,7 +140,7 @@ describe("search", () => {
     expect(status).toBe(0)
     expect(stdout).toContain("exa result 1 for q")
     expect(stderr).toMatch(
-      /Note: deepseek has no credit left \(HTTP 402\)[^]*Asked keyless exa[^]*deepseek quota .* → exa ok/,
+      /Note: deepseek has no credit left \(HTTP 402\)[^]*Asked keyless exa[^]*deepseek quota .*, exa ok/,
     )
   })
 
@@ -279,7 +289,7 @@ describe("read and tavily", () => {
     const { cli, json, audit } = home({ backends: { tavily } })
     const { status, stdout, stderr } = await cli(["tavily", "research", "why tides?", "--timeout", "1"])
     const id = /Research (\S+) is running/.exec(stderr)?.[1] ?? ""
-    expect({ status, stdout }).toEqual({ status: 0, stdout: expect.stringContaining(`request_id "${id}"`) })
+    expect({ status, stdout }).toEqual({ status: 0, stdout: expect.stringContaining(`--request-id "${id}"`) })
     await json(["tavily", "research", "--request-id", id])
     expect(await json(["tavily", "research", "--request-id", id])).toMatchObject({
       status: "completed",

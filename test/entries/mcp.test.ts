@@ -58,6 +58,16 @@ it("mends sloppy arguments, explains the rest, and audits both", async () => {
   ])
 })
 
+it("says which arguments it ignored, and splits URLs sent as one string", async () => {
+  const { call } = await connect({ backends: { tavily } }, "--tavily")
+  const { text } = await call("tavily_extract", {
+    urls: "https://a.example/x,y, https://b.example/",
+    freshness: "week",
+  })
+  expect(text).toMatch(/^Note: Ignored "freshness": this tool takes urls, /)
+  expect(up.requests()[0]?.urls).toEqual(["https://a.example/x,y", "https://b.example/"])
+})
+
 it("runs a list at once, within one budget, and one failure does not fail the rest", async () => {
   const long = (query: string) => [
     {

@@ -90,7 +90,10 @@ describe("what came back", () => {
   ])("%s on every route is its own error", ([kind, tag, tries]) => {
     const backends = [keyed("a", refuse(kind)), keyed("b", refuse(kind))]
     return Effect.gen(function* () {
-      expect((yield* searched()).error._tag).toBe(tag)
+      expect((yield* searched()).error).toMatchObject({
+        _tag: tag,
+        message: expect.stringContaining("The same went for b."),
+      })
       expect(backends.map(({ calls }) => calls.length)).toEqual([tries, tries])
     }).pipe(run(backends))
   })

@@ -114,7 +114,12 @@ function labelRun(text: string, start: number): { end: number; count: number } {
   return { end, count }
 }
 
-function readBlock(text: string, start: number, inTable: boolean): { kind: BlockKind; end: number } {
+function readBlock(
+  text: string,
+  start: number,
+  inTable: boolean,
+  underSubheading: boolean,
+): { kind: BlockKind; end: number } {
   const end = lineEnd(text, start)
   const marked = markedKind(text, start)
   if (marked === "code") return { kind: marked, end: fencedCodeEnd(text, start) ?? end }
@@ -130,7 +135,8 @@ function readBlock(text: string, start: number, inTable: boolean): { kind: Block
     return { kind: "code", end: extend(text, start, end, (_, next) => matchesAt(INDENTED, text, next)) }
   }
   const labels = labelRun(text, start)
-  if (labels.count >= LABELS_IN_MENU) return { kind: "menu", end: labels.end }
+  // Under a page's title labels are its menu, but under a section's heading they are what the section lists.
+  if (labels.count >= LABELS_IN_MENU) return { kind: underSubheading ? "item" : "menu", end: labels.end }
   const continues = (from: number, next: number): boolean =>
     isWrapped(text, from, next) ||
     (next - start < SHORT_LINES_CHARS && lineEnd(text, next) - start <= SHORT_LINES_CHARS)
@@ -140,11 +146,13 @@ function readBlock(text: string, start: number, inTable: boolean): { kind: Block
 /** Reads a page as Markdown, loosely: plain text comes out as one block of prose for each paragraph. */
 export function forEachBlock(text: string, visit: (block: Block) => void): void {
   let inTable = false
+  let underSubheading = false
   for (let start = afterBlankLines(text, 0); start < text.length;) {
-    const { kind, end: lastLineEnd } = readBlock(text, start, inTable)
+    const { kind, end: lastLineEnd } = readBlock(text, start, inTable, underSubheading)
     const end = afterBlankLines(text, lastLineEnd)
     visit({ kind, start, end })
     inTable = kind === "row" && end === lastLineEnd
+    underSubheading = kind === "heading" && text.startsWith("##", start)
     start = end
   }
 }

@@ -1,4 +1,4 @@
-import { isFence, type Unit } from "./units.ts"
+import { isFrame, type Unit } from "./units.ts"
 
 /** Text of the page's own. */
 export const CONTENT = 0
@@ -7,7 +7,7 @@ export const SHARED = 1
 export const MENU = 2
 /** Any other copy of repeated text. It is never kept. */
 const REPEAT = 3
-/** White space, or a fence that comes only with its code. */
+/** White space, or a fence or a header that comes only with its code or rows. */
 const EMPTY = 4
 
 /** Within one page, shorter text recurs for good reason: "Default: none." */
@@ -19,9 +19,9 @@ export function classify(texts: ReadonlyArray<string>, units: ReadonlyArray<Unit
   const bestCopies = new Map<string, number>()
   units.forEach((unit, index) => {
     const wording = texts[unit.page]!.slice(unit.start, unit.end).trim()
-    if (wording === "" || isFence(unit, index)) classes[index] = EMPTY
+    if (wording === "" || isFrame(unit, index)) classes[index] = EMPTY
     else if (unit.kind === "menu") classes[index] = MENU
-    if (classes[index] === EMPTY || unit.kind === "heading" || unit.needs.includes(index)) return
+    if (classes[index] === EMPTY || unit.kind === "heading") return
     const rival = bestCopies.get(wording)
     if (rival === undefined) return void bestCopies.set(wording, index)
     const samePage = units[rival]!.page === unit.page

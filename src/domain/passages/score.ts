@@ -10,7 +10,7 @@ const TOPIC: Record<Opening, number> = { page: 0, block: 0.35, sentence: 1, clau
 const TOPIC_REACH_TOKENS = 600
 const TOPIC_WEIGHT = 0.5
 
-/** The share of a heading's match that holds throughout its section. */
+/** The share of a heading's match that holds throughout its section, and of a table header's throughout its rows. */
 const SECTION_SHARE = 0.4
 
 /** BM25's k1 and b. Both are low: in a sentence, repeating a word adds little, and length is mostly information. */
@@ -33,6 +33,8 @@ interface Links {
   readonly topic: Float64Array
   /** The heading it is under, or itself. */
   readonly heading: Int32Array
+  /** Its table's header, or itself. */
+  readonly header: Int32Array
 }
 
 function linksOf(units: ReadonlyArray<Unit>): Links {
@@ -40,16 +42,18 @@ function linksOf(units: ReadonlyArray<Unit>): Links {
   const backward = new Float64Array(units.length)
   const topic = new Float64Array(units.length)
   const heading = new Int32Array(units.length)
+  const header = new Int32Array(units.length)
   let section = -1
-  units.forEach(({ opens, kind, tokens }, index) => {
+  units.forEach(({ opens, kind, tokens, needs }, index) => {
     if (kind === "heading") section = index
     else if (opens === "page") section = -1
     forward[index] = FORWARD[opens]
     backward[index] = BACKWARD[opens]
     topic[index] = TOPIC[opens] / (1 + tokens / TOPIC_REACH_TOKENS)
     heading[index] = section === -1 ? index : section
+    header[index] = kind === "row" ? (needs[0] ?? index) : index
   })
-  return { forward, backward, topic, heading }
+  return { forward, backward, topic, heading, header }
 }
 
 /** Ends a fading match at zero: arithmetic on denormal numbers is many times slower. */
@@ -58,7 +62,7 @@ const fade = (strength: number, share: number): number => (strength > 1e-3 ? str
 /** Each unit's sum, over the terms, of the term's rarity times its strongest presence in or around the unit. */
 function matchScores(units: ReadonlyArray<Unit>, terms: ReadonlyArray<Term>): Float64Array {
   const count = units.length
-  const { forward, backward, topic, heading } = linksOf(units)
+  const { forward, backward, topic, heading, header } = linksOf(units)
   const scores = new Float64Array(count)
   const own = new Float64Array(count)
   const nearBefore = new Float64Array(count)
@@ -88,7 +92,8 @@ function matchScores(units: ReadonlyArray<Unit>, terms: ReadonlyArray<Term>): Fl
     for (let index = count - 1; index >= 0; index--) {
       near = Math.max(own[index]!, near)
       about = Math.max(own[index]!, about)
-      const presence = Math.max(near, nearBefore[index]!, SECTION_SHARE * own[heading[index]!]!)
+      const above = Math.max(own[heading[index]!]!, own[header[index]!]!)
+      const presence = Math.max(near, nearBefore[index]!, SECTION_SHARE * above)
       scores[index]! += weight * (presence + TOPIC_WEIGHT * Math.max(about, topicBefore[index]!))
       near = fade(near, backward[index]!)
       about = fade(about, topic[index]!)

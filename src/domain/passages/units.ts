@@ -87,9 +87,9 @@ function addPage(units: Array<Unit>, text: string, page: number, maxTokens: numb
   })
 }
 
-/** Whether a unit is only a fence around code, of no use without some of that code. */
-export function isFence(unit: Unit, index: number): boolean {
-  return unit.kind === "code" && unit.needs.includes(index)
+/** Whether a unit is only a fence around code or a table's header, of no use without some of what it frames. */
+export function isFrame(unit: Unit, index: number): boolean {
+  return unit.needs.includes(index)
 }
 
 /** Cuts pages into units, in order. Only what would not fit `maxTokens` by itself is cut inside a block's structure. */

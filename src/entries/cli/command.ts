@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
 import { InvalidArguments, type SearchError, type StoreFailure } from "../../domain/errors.ts"
 import type { Program } from "../shared/program.ts"
-import type { Terminal } from "./terminal.ts"
-import type { Invocation } from "./usage.ts"
+import type { Paint, Terminal } from "./terminal.ts"
+import type { Invocation } from "./command-line.ts"
 
 /** What a command cannot learn from the services: whose process it runs in. */
 export interface Surroundings {
@@ -18,7 +18,7 @@ export interface Output {
   readonly json: object
   readonly text: () => string
   /** Notes and the receipt go to stderr, so that a pipe gets only the answer. */
-  readonly aside?: () => ReadonlyArray<string>
+  readonly aside?: (paint: Paint) => ReadonlyArray<string>
   readonly failed?: boolean
 }
 

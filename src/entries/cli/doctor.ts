@@ -7,7 +7,8 @@ import { Status } from "../../services/Status.ts"
 import { IDLE_REASONS } from "../shared/idle-backends.ts"
 import { type Command, type Surroundings, switchFlag } from "./command.ts"
 import { table } from "./table.ts"
-import { dollars, duration, type Paint, paintFor } from "./terminal.ts"
+import { dollars, duration } from "../shared/figures.ts"
+import { type Paint, paintFor } from "./terminal.ts"
 
 const stateText = (paint: Paint, { state, rest }: RouteStatus, now: number): string => {
   if (state === "ready") return paint("green", state)

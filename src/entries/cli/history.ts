@@ -6,10 +6,12 @@ import type { UsageReport } from "../../domain/status.ts"
 import { DAY, HOUR, MINUTE, SECOND } from "../../domain/time.ts"
 import { Status } from "../../services/Status.ts"
 import { type Command, mistake, numberFlag, switchFlag, textFlag } from "./command.ts"
-import { fitted, table } from "./table.ts"
-import { dollars, duration, type Paint, paintFor } from "./terminal.ts"
+import { fitted, table, widthsOf } from "./table.ts"
+import { dollars, duration } from "../shared/figures.ts"
+import { type Paint, paintFor } from "./terminal.ts"
 
 const BAR_COLUMNS = 24
+const TARGET_COLUMNS = 60
 
 const usageText = (paint: Paint, { month, spending, totals, budget }: UsageReport): string => {
   const caps = [
@@ -44,7 +46,7 @@ export const usage: Command = Effect.fnUntraced(function* (invocation, { termina
   return {
     json: report,
     text: () => usageText(paint, report),
-    aside: () => report.problems.map((problem) => `${paint("yellow", "Note:")} ${problem}`),
+    aside: (paint) => report.problems.map((problem) => `${paint("yellow", "Note:")} ${problem}`),
   }
 })
 
@@ -63,6 +65,19 @@ const outcomeText = (paint: Paint, { status, errorCode, cached }: AuditLine): st
     ? paint("green", cached ? "cached" : "ok")
     : paint(status === "error" ? "red" : "yellow", fitted(errorCode ?? status, 20))
 
+/** On a narrow screen the target gives way first, and then the last columns. */
+const narrowed = (rows: ReadonlyArray<ReadonlyArray<string>>, width = Infinity): string => {
+  const widths = widthsOf(rows)
+  const others = (count: number): number =>
+    widths.slice(0, count).reduce((sum, each, column) => sum + 2 + (column === 2 ? 0 : each), -2)
+  const count = [8, 7, 6, 5].find((each) => others(each) + Math.min(widths[2] ?? 0, 20) <= width) ?? 4
+  const targetWidth = Math.max(8, width - others(count))
+  const cut = rows.map((row, index) =>
+    row.slice(0, count).map((cell, column) => (column === 2 && index > 0 ? fitted(cell, targetWidth) : cell)),
+  )
+  return table(cut, [4, 5, 6])
+}
+
 export const audit: Command = Effect.fnUntraced(function* (invocation, { terminal }) {
   const when = textFlag(invocation, "since")
   const since = when === undefined ? undefined : timeOf(when, yield* Clock.currentTimeMillis)
@@ -72,11 +87,10 @@ export const audit: Command = Effect.fnUntraced(function* (invocation, { termina
   const page = yield* (yield* Status).audit({ since, failed: switchFlag(invocation, "failed"), limit })
 
   const paint = paintFor(terminal)
-  const targetColumns = Math.max(24, (terminal.stream.columns ?? 160) - 96)
   const row = (line: AuditLine): Array<string> => [
     fitted(line.at.slice(0, 19).replace("T", " "), 19),
     fitted(line.tool, 20),
-    fitted(line.target || (line.requestId ?? ""), targetColumns),
+    fitted(line.target || (line.requestId ?? ""), TARGET_COLUMNS),
     outcomeText(paint, line),
     `${line.resultCount}`,
     duration(line.latencyMs),
@@ -93,8 +107,9 @@ export const audit: Command = Effect.fnUntraced(function* (invocation, { termina
   )
   return {
     json: page,
-    text: () => (page.lines.length === 0 ? "No calls." : table([head, ...page.lines.map(row)], [4, 5, 6])),
-    aside: () =>
+    text: () =>
+      page.lines.length === 0 ? "No calls." : narrowed([head, ...page.lines.map(row)], terminal.stream.columns),
+    aside: (paint) =>
       page.total > page.lines.length
         ? [paint("dim", `The newest ${page.lines.length} of ${page.total}. --limit shows more.`)]
         : [],

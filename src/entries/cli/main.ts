@@ -1,6 +1,6 @@
 import { version } from "../../domain/version.ts"
 import { processTerminal as terminal } from "./terminal.ts"
-import { type Invocation, readCommandLine } from "./usage.ts"
+import { type Invocation, readCommandLine } from "./command-line.ts"
 
 const INTERRUPTED = 130
 

@@ -5,8 +5,10 @@ import { CallLog, CurrentCall } from "../../services/CallLog.ts"
 import { problemOf } from "../shared/problems.ts"
 import type { Program } from "../shared/program.ts"
 import { read, search, tavily } from "./answers.ts"
+import { paintFor } from "./terminal.ts"
 import type { Command, Surroundings } from "./command.ts"
-import type { CommandName, Invocation } from "./usage.ts"
+import type { Invocation } from "./command-line.ts"
+import type { CommandName } from "./usage.ts"
 
 // Measuring text for tables is slow to load, so only the commands that print one pay for it.
 const load = async (name: CommandName): Promise<Command> => {
@@ -28,7 +30,7 @@ export const runCommand = (
     Effect.provideService(CurrentCall, log),
     Effect.map(({ json, text, aside, failed }) => {
       out(asJson ? JSON.stringify(json) : text())
-      const lines = asJson ? [] : (aside?.() ?? [])
+      const lines = asJson ? [] : (aside?.(paintFor({ stream: surroundings.terminal.errStream })) ?? [])
       if (lines.length > 0) err(`\n${lines.join("\n")}`)
       return failed ? 1 : 0
     }),

@@ -4,7 +4,7 @@ import { makeBridge } from "../shared/bridge.ts"
 import { configPath, layerStandalone } from "../shared/standalone.ts"
 import { runCommand } from "./run.ts"
 import type { Terminal } from "./terminal.ts"
-import type { Invocation } from "./usage.ts"
+import type { Invocation } from "./command-line.ts"
 
 /** Runs a command on the settings file and the state in the user's home. */
 export const runStandalone = async (

@@ -12,21 +12,17 @@ export const fitted = (text: string, width: number): string => {
   return `${line}…`
 }
 
+type Rows = ReadonlyArray<ReadonlyArray<string>>
+
+export const widthsOf = (rows: Rows): Array<number> =>
+  (rows[0] ?? []).map((_, column) => rows.reduce((most, row) => Math.max(most, stringWidth(row[column] ?? "")), 0))
+
 /** Columns that line up, whatever their script or colour. Those listed in `figures` are set to the right. */
-export const table = (rows: ReadonlyArray<ReadonlyArray<string>>, figures: ReadonlyArray<number> = []): string => {
-  const measured = rows.map((row) => row.map((cell) => ({ cell, width: stringWidth(cell) })))
-  const widths = (rows[0] ?? []).map((_, column) =>
-    measured.reduce((most, row) => Math.max(most, row[column]?.width ?? 0), 0),
-  )
-  return measured
-    .map((row) =>
-      row
-        .map(({ cell, width }, column) => {
-          const padding = " ".repeat((widths[column] ?? 0) - width)
-          return figures.includes(column) ? padding + cell : cell + padding
-        })
-        .join(GAP)
-        .trimEnd(),
-    )
-    .join("\n")
+export const table = (rows: Rows, figures: ReadonlyArray<number> = []): string => {
+  const widths = widthsOf(rows)
+  const padded = (cell: string, column: number): string => {
+    const padding = " ".repeat((widths[column] ?? 0) - stringWidth(cell))
+    return figures.includes(column) ? padding + cell : cell + padding
+  }
+  return rows.map((row) => row.map(padded).join(GAP).trimEnd()).join("\n")
 }

@@ -63,7 +63,7 @@ const mount = (
       description: tool.description,
       inputSchema: Schema.decodeUnknownSync(McpSchema.Tool.fields.inputSchema)(tool.parameters.jsonSchema()),
       // Clients run read-only tools without asking. The Tavily tools can spend hundreds of credits.
-      ...(!tavilyTools.includes(tool) && { annotations: { readOnlyHint: true } }),
+      ...(!tavilyTools.includes(tool) && { annotations: { readOnlyHint: true, destructiveHint: false } }),
     }),
     annotations: Context.empty(),
     handle: Effect.fnUntraced(

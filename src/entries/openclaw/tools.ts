@@ -61,7 +61,7 @@ export const runTool = (
       if (tool === tavilyResearch && part > 1 && !(yield* tavilyResearch.parameters.decode(raw)).request_id)
         return yield* new InvalidArguments({ problem: "Send request_id with part: input could start a new task." })
       // Notes differ from call to call, and would move the ends of the parts.
-      const text = tool.render({ ...(yield* callTool(tool, raw)), notes: [] })
+      const text = tool.render({ ...(yield* callTool(tool, raw, { ownNames: ["part"] })), notes: [] })
       const parts = partsOf(text)
       const shown = parts[part - 1]
       if (shown === undefined) return yield* new InvalidArguments({ problem: `Send a part from 1 to ${parts.length}.` })

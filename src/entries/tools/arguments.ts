@@ -11,6 +11,8 @@ export interface Parameters<Args> {
   readonly jsonSchema: () => Shape
   /** Mends what models get wrong; what cannot be mended gets an error that says what to send. Unknown names are ignored. */
   readonly decode: (raw: unknown) => Effect.Effect<Args, InvalidArguments>
+  /** The names that `decode` ignores. */
+  readonly unknownIn: (raw: unknown) => ReadonlyArray<string>
 }
 
 const published = ({ type, description, properties, required, items, anyOf, enum: choices }: Shape): Shape => ({
@@ -32,6 +34,12 @@ export const parameters = <Args>(schema: Schema.Codec<Args, unknown>): Parameter
   return {
     schema,
     jsonSchema: () => published(shape()),
+    unknownIn: (raw) => {
+      const mended = mend(shape(), raw, true)
+      return Predicate.isObject(mended)
+        ? Object.keys(mended).filter((name) => !Object.hasOwn(shape().properties ?? {}, name))
+        : []
+    },
     decode: (raw) => {
       const mended = mend(shape(), raw ?? {}, true)
       return Effect.mapError(

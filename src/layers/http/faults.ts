@@ -6,7 +6,7 @@ const CAUSES: ReadonlyArray<readonly [RegExp, Refusal["kind"], string]> = [
   [/^ECONNREFUSED$/, "unreachable", "the connection was refused"],
   [/^(?:ENETUNREACH|EHOSTUNREACH|ENETDOWN|EADDRNOTAVAIL|EPERM|EACCES)$/, "unreachable", "the network is unreachable"],
   [/^(?:ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)$/, "unreachable", CONNECT_TIMED_OUT],
-  [/^(?:UND_ERR_PRX\w*|UND_ERR_SOCKS\w*|UND_ERR_ABORTED)$/, "unreachable", "the proxy would not connect"],
+  [/^(?:UND_ERR_PRX\w*|UND_ERR_SOCKS\w*)$/, "unreachable", "the proxy would not connect"],
   [/CERT|SSL|TLS|SELF_SIGNED|UNABLE_TO_|EPROTO/, "unreachable", "the TLS handshake failed"],
   [/^(?:ECONNRESET|EPIPE|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH_MISMATCH)$/, "upstream", CONNECTION_CLOSED],
   [/^UND_ERR_(?:HEADERS|BODY)_TIMEOUT$/, "timeout", "no reply in time"],
@@ -22,6 +22,14 @@ export const faultOf = (error: unknown): Refusal => {
   // A reset in the middle of the handshake is how many firewalls block a host.
   if (chain.some((each) => each instanceof Error && each.message.includes("before secure TLS connection"))) {
     return refusal("unreachable", { detail: "the TLS handshake was cut off" })
+  }
+  const refusedWith = chain
+    .map((each) => /^Proxy response \((\d{3})\)/.exec(each instanceof Error ? each.message : "")?.[1])
+    .find(Boolean)
+  if (refusedWith !== undefined) {
+    return refusal("unreachable", {
+      detail: `the proxy ${refusedWith === "407" ? "refused its user name or password" : "would not connect"} (HTTP ${refusedWith})`,
+    })
   }
   const codes = chain.flatMap((each) =>
     Predicate.hasProperty(each, "code") && Predicate.isString(each.code) ? [each.code] : [],

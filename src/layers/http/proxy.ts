@@ -10,12 +10,12 @@ export interface Proxies {
 export const proxiesOf = (env: Environment): Proxies => {
   const read = (name: string): string => (env[name.toLowerCase()] || env[name] || "").trim()
   // As curl does, take a bare `host:port` for an HTTP proxy.
-  const url = (name: string): string => read(name).replace(/^(?!$|\w+:\/\/)/, "http://")
-  return {
-    httpProxy: url("HTTP_PROXY"),
-    httpsProxy: url("HTTPS_PROXY") || url("HTTP_PROXY"),
-    noProxy: read("NO_PROXY"),
-  }
+  const url = (name: string): string =>
+    read(name)
+      .replace(/^(?!$|\w+:\/\/)/, "http://")
+      .replace(/^socks5h:/, "socks5:")
+  const httpProxy = url("HTTP_PROXY") || url("ALL_PROXY")
+  return { httpProxy, httpsProxy: url("HTTPS_PROXY") || httpProxy, noProxy: read("NO_PROXY") }
 }
 
 /** The proxy that vendors are reached through, without its password. */

@@ -51,5 +51,5 @@ eachRequest("brave", [
   ["tides after:2026 lang:ja", {}, { freshness: "2026-01-01to2027-01-03", search_lang: "jp" }],
   ["tides lang:fa", { country: "SG" }, { search_lang: undefined, country: undefined }, "language or country"],
   [`${"a ".repeat(80)}site:a.com`, {}, { q: `${"a ".repeat(49)}site:a.com` }],
-  ["tides", { includeDomains: manySites(14) }, { q: "tides" }, "that many sites"],
+  ["tides", { includeDomains: manySites(14) }, { q: "tides" }, "those sites"],
 ])

@@ -56,7 +56,7 @@ eachRequest("deepseek", [
   ],
   [`${"潮".repeat(200)} site:a.com`, {}, { query: `${"潮".repeat(117)} site:a.com` }],
   ["tides", { country: "DE" }, { query: "tides" }, "could not filter by country"],
-  ["tides", { includeDomains: manySites(9) }, { query: "tides" }, "that many sites"],
+  ["tides", { includeDomains: manySites(9) }, { query: "tides" }, "those sites"],
 ])
 
 it("passes its options on, and cuts the user's question to the limit", async () => {

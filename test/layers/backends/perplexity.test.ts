@@ -28,5 +28,5 @@ eachRequest("perplexity", [
     {},
     { search_after_date_filter: "01/31/2026", search_before_date_filter: "12/01/2026" },
   ],
-  ["tides", { includeDomains: manySites(21) }, { search_domain_filter: undefined }, "that many sites"],
+  ["tides", { includeDomains: manySites(21) }, { search_domain_filter: undefined }, "those sites"],
 ])

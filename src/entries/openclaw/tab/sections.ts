@@ -1,7 +1,7 @@
 import type { AuditLine } from "../../../domain/audit.ts"
 import type { AuditPage, RouteStatus, StatusReport, UsageReport } from "../../../domain/status.ts"
 import { inWords } from "../../../domain/time.ts"
-import { duration } from "../../cli/terminal.ts"
+import { duration } from "../../shared/figures.ts"
 import { IDLE_REASONS } from "../../shared/idle-backends.ts"
 import { CACHE, colourOf, dollars, type UsageChart, usageChart } from "../../shared/usage-chart.ts"
 import { type Html, html } from "./html.ts"
