@@ -32,7 +32,7 @@ const cureFor = ({ backend, key, keySource }: Route, kind: Refusal["kind"]): str
     case "quota":
       return keySource ? `Top up the account of the key in ${keySource}, or add another key.` : keyCure(backend)
     case "rate-limited":
-      return addKey ? `A key lifts the keyless limit. ${keyCure(backend)}` : "Try again later."
+      return addKey ? `A key lifts ${backend.id}'s keyless limit. ${keyCure(backend)}` : "Try again later."
     case "unreachable":
       return "Check the network, and HTTPS_PROXY if you need a proxy."
     case "bad-request":
@@ -93,6 +93,8 @@ export const setbacksOf = (
   now: number,
 ): Array<Setback> =>
   candidates.flatMap(({ route, health: { account, link, starts } }): Array<Setback> => {
+    // A route that answered has none, even if the cap refused its hedge.
+    if (tries.some((each) => each.route === route && each.end?.result === "empty")) return []
     const errors = tries.flatMap((each) =>
       each.route === route && typeof each.end?.result === "object" ? [each.end.result] : [],
     )
@@ -130,7 +132,8 @@ export const combine = (causes: readonly [BackendError, ...Array<BackendError>])
   const wait = (error: BackendError): number => refusalOf(error).waitMs ?? Infinity
   const soonest = causes.reduce((best, cause) => (wait(cause) < wait(best) ? cause : best))
   const others = [...new Set(causes.flatMap(({ backend }) => (backend === soonest.backend ? [] : [backend])))]
-  if (others.length === 0) return soonest
-  const cure = `The same went for ${others.join(" and ")}. ${soonest.cure ?? ""}`.trim()
+  const cures = new Set([soonest, ...causes].flatMap(({ cure }) => cure ?? []))
+  if (others.length === 0 && cures.size <= 1) return soonest
+  const cure = [...(others.length > 0 ? [`The same went for ${others.join(" and ")}.`] : []), ...cures].join(" ")
   return Schema.decodeSync(BackendError)({ ...Schema.encodeSync(BackendError)(soonest), cure })
 }

@@ -66,6 +66,7 @@ export interface Ticket {
 
 export const UNTIL_KEY_CHANGES_MS = 365 * DAY
 export const LONGEST_TURN_MS = 10 * SECOND
+export const SHORTEST_REST_MS = SECOND / 4
 const STRIKES_TO_REST = 3
 
 /** What is left of a rest. One that began in the future is from before the clock was set back, and is over. */
@@ -109,7 +110,7 @@ const accountRestMs = (route: Route, { kind, waitMs }: Refusal, level: number): 
   // With no key to change, it is the server's operator who mends it, and will try again at once.
   if (kind === "auth")
     return route.key === undefined ? 10 * SECOND : route.keyWasFound ? UNTIL_KEY_CHANGES_MS : 10 * MINUTE
-  if (waitMs !== undefined) return Math.min(Math.max(waitMs, SECOND / 4), DAY)
+  if (waitMs !== undefined) return Math.min(Math.max(waitMs, SHORTEST_REST_MS), DAY)
   const usual = (route.key === undefined ? route.backend.keyless?.waitMs : undefined) ?? route.backend.waitMs ?? SECOND
   return Math.min(usual * 2 ** level, HOUR)
 }

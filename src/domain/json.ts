@@ -7,8 +7,21 @@ export const reader = <A>(schema: Schema.Codec<A, unknown>): ((input: unknown) =
   return (input) => Option.getOrUndefined(decode(input))
 }
 
-/** The value in JSON text, or `undefined` if it is not JSON. */
-export const parseJson: (text: unknown) => unknown = reader(Schema.fromJsonString(Schema.Unknown))
+const decodeJson = reader(Schema.fromJsonString(Schema.Unknown))
+
+// 16 MB of `{},` would take gigabytes once parsed.
+const MOST_BRACKETS = 500_000
+
+const hasTooManyBrackets = (text: string): boolean => {
+  let count = 0
+  for (const bracket of text.length > MOST_BRACKETS ? "{[" : "") {
+    for (let at = text.indexOf(bracket); at !== -1; at = text.indexOf(bracket, at + 1)) count++
+  }
+  return count > MOST_BRACKETS
+}
+
+/** The value in JSON text, or `undefined` if it is not JSON, or of no sane size. */
+export const parseJson = (text: string): unknown => (hasTooManyBrackets(text) ? undefined : decodeJson(text))
 
 const REMEMBERED_TEXTS = 64
 

@@ -23,7 +23,10 @@ export const patienceMs = (latencies: Latencies, medianMs: number): number => {
   // An attempt that we cut short took at least that long, and leaving it out would make us ever less patient.
   // But it may have hung, so it can at most double what was seen.
   const cutShort = Math.min(slowest(false), 2 * (slowest(true) || medianMs))
-  return Math.min(Math.max(seen, cutShort, SHORTEST_PATIENCE_MS), LONGEST_PATIENCE_MS)
+  // A route that has really become slower finishes nothing until we wait longer, so each cut in a row doubles the wait.
+  const cutInARow = recent.length - 1 - recent.findLastIndex(([, done]) => done)
+  const backedOff = Math.max(slowest(true) || medianMs, SHORTEST_PATIENCE_MS) * 2 ** cutInARow
+  return Math.min(Math.max(seen, cutShort, cutInARow > 0 ? backedOff : SHORTEST_PATIENCE_MS), LONGEST_PATIENCE_MS)
 }
 
 /** The median of the recent attempts that finished. */

@@ -13,6 +13,8 @@ export const Ledger = Schema.Struct({
   version: Schema.Literal(1),
   /** When this record was begun. It tells a record that was lost from the one that took its place. */
   since: Schema.Finite,
+  /** How many paid calls were entered. It only rises, so it tells a record that was put back to an earlier state. */
+  paidCalls: Schema.Int,
   days: Schema.Record(Schema.String, Schema.Record(Schema.String, Tally)),
 })
 export type Ledger = typeof Ledger.Type
@@ -40,7 +42,7 @@ export const entryOf = (backend: string, day: string, cost: Cost | undefined): E
   microUsd: toMicroUsd(cost?.usd ?? 0),
 })
 
-export const emptyLedger = (now: number): Ledger => ({ version: 1, since: now, days: {} })
+export const emptyLedger = (now: number): Ledger => ({ version: 1, since: now, paidCalls: 0, days: {} })
 
 /** Adds an entry, in place of the one reserved for it if there is one. */
 export const withEntry = (ledger: Ledger, entry: Entry, reserved?: Entry): Ledger => {
@@ -48,7 +50,8 @@ export const withEntry = (ledger: Ledger, entry: Entry, reserved?: Entry): Ledge
   const sum = (field: keyof Tally): number =>
     Math.max(0, (day[entry.backend]?.[field] ?? 0) + entry[field] - (reserved?.[field] ?? 0))
   const tally = { calls: sum("calls"), credits: Math.round(sum("credits") * 1000) / 1000, microUsd: sum("microUsd") }
-  return { ...ledger, days: { ...ledger.days, [entry.day]: { ...day, [entry.backend]: tally } } }
+  const paidCalls = ledger.paidCalls + Number(reserved === undefined && entry.microUsd > 0)
+  return { ...ledger, paidCalls, days: { ...ledger.days, [entry.day]: { ...day, [entry.backend]: tally } } }
 }
 
 /** One backend's spending on one day. */

@@ -1,5 +1,5 @@
 import type { BackendError } from "./errors.ts"
-import { paceLeft, restLeft, type RouteHealth, turnLeft } from "./health.ts"
+import { paceLeft, restLeft, type RouteHealth, SHORTEST_REST_MS, turnLeft } from "./health.ts"
 import { SHORTEST_PATIENCE_MS } from "./latency.ts"
 import type { Route } from "./routes.ts"
 import { CONNECT_TIMED_OUT, CONNECTION_CLOSED } from "./wire.ts"
@@ -59,31 +59,44 @@ const isRuledOut = ({ route }: Candidate, tries: ReadonlyArray<Try>): boolean =>
     return error !== undefined && error._tag !== "RateLimited" && !isOutage(error) && each.route.id === route.id
   })
 
+/** What is left of a wait that this call was told of. It holds even if the store could not keep the rest. */
+const toldToWait = (route: Route, tries: ReadonlyArray<Try>, elapsedMs: number): number => {
+  const { end } = tries.findLast((each) => each.route === route) ?? {}
+  const isLimited = typeof end?.result === "object" && end.result._tag === "RateLimited"
+  return isLimited ? Math.max(0, end.at + Math.max(end.result.retryAfterMs ?? 0, SHORTEST_REST_MS) - elapsedMs) : 0
+}
+
 const isInOutage = ({ health: { link } }: Candidate, now: number): boolean =>
   link.rest !== undefined && restLeft(link.rest, now) + turnLeft(link, now) > 0
 
+/** An attempt that no hedge could follow counts once more for each further patience that it outlasts. */
+const silences = (each: Try, elapsedMs: number): number =>
+  isFlying(each) && !each.route.fallback ? Math.floor((elapsedMs - each.startedAt) / each.patienceMs) : 0
+
 /** Keyless fallbacks wait until the user's own routes have failed, are resting, or have left two attempts unanswered. */
-const mayFallBack = ({ candidates, tries, elapsedMs, now }: Race): boolean => {
-  const ownTries = tries.filter(({ route }) => !route.fallback)
-  if (ownTries.some(({ end }) => end?.result === "empty")) return false
-  const unanswered = ownTries.filter((each) => isFlying(each) && elapsedMs >= each.startedAt + each.patienceMs)
-  const hasFailed = (candidate: Candidate): boolean =>
-    isRuledOut(candidate, tries) ||
-    ownTries.some((each) => each.route.linkId === candidate.route.linkId && isOutage(errorOf(each)))
-  const isResting = (candidate: Candidate): boolean => {
-    const { account } = candidate.health
-    return (
-      isInOutage(candidate, now) ||
-      (account.rest !== undefined && restLeft(account.rest, now) + turnLeft(account, now) > 0)
-    )
+const mayFallBack = ({ candidates, tries, elapsedMs, deadlineMs, now }: Race): boolean => {
+  if (tries.some(({ route, end }) => !route.fallback && end?.result === "empty")) return false
+  const isOut = (candidate: Candidate): boolean => {
+    const { route, health } = candidate
+    const onLink = tries.filter((each) => each.route.linkId === route.linkId)
+    if (onLink.some((each) => isOutage(errorOf(each)))) return true
+    // Whatever holds a hedge back, the attempt that is flying has not failed.
+    if (onLink.some((each) => isFlying(each) && !each.longShot)) return false
+    const isRefusing = health.account.rest && restLeft(health.account.rest, now) + turnLeft(health.account, now) > 0
+    const heldMs = Math.max(paceLeft(health.starts, route.pace, now), toldToWait(route, tries, elapsedMs))
+    const isHeldTooLong = heldMs > 0 && elapsedMs + heldMs > deadlineMs / 2
+    return isRuledOut(candidate, tries) || isInOutage(candidate, now) || isRefusing || isHeldTooLong
   }
-  return unanswered.length >= 2 || candidates.every((each) => each.route.fallback || hasFailed(each) || isResting(each))
+  const unanswered = tries.reduce((sum, each) => sum + silences(each, elapsedMs), 0)
+  return unanswered >= 2 || candidates.every((each) => each.route.fallback || isOut(each))
 }
 
 interface Option {
   readonly candidate: Candidate
   readonly rank: number
   readonly used: number
+  /** How many of those tries were with this key. */
+  readonly usedKey: number
   /** How long a rate limit, a turn or the pace holds it back. Other routes go first meanwhile. */
   readonly heldMs: number
   /** What is left of the pause before a retry. It keeps its place meanwhile. */
@@ -121,7 +134,8 @@ const optionOf = (candidate: Candidate, index: number, { tries, elapsedMs, now }
     candidate,
     rank,
     used: fresh ? 0 : used.length,
-    heldMs: Math.max(accountRest, turn, paceLeft(health.starts, route.pace, now)),
+    usedKey: fresh ? 0 : used.filter((each) => each.route === route).length,
+    heldMs: Math.max(accountRest, turn, paceLeft(health.starts, route.pace, now), toldToWait(route, tries, elapsedMs)),
     pauseMs: fresh || failedAt === undefined ? 0 : failedAt + (RETRY_PAUSES_MS[used.length] ?? 0) - elapsedMs,
   }
 }
@@ -129,7 +143,31 @@ const optionOf = (candidate: Candidate, index: number, { tries, elapsedMs, now }
 const byPromise = (a: Option, b: Option): number => {
   const connects = ({ rank, candidate }: Option): number =>
     Number(rank === Rank.resting && candidate.health.link.connects === true)
-  return a.rank - b.rank || a.used - b.used || connects(b) - connects(a)
+  return a.rank - b.rank || a.used - b.used || a.usedKey - b.usedKey || connects(b) - connects(a)
+}
+
+/** The routes that could be asked, the most promising first. */
+const optionsOf = (race: Race): Array<Option> => {
+  const fallBack = mayFallBack(race)
+  return race.candidates
+    .flatMap((candidate, index) => ((fallBack || !candidate.route.fallback) && optionOf(candidate, index, race)) || [])
+    .sort(byPromise)
+}
+
+const ask = ({ candidate, rank }: Option): Step => ({ _tag: "Ask", candidate, longShot: rank >= Rank.neverConnected })
+
+/** An empty answer earns one more route. Those that are flying get as long again as they usually take. */
+const afterEmpty = (race: Race, empty: Try, emptyAt: number): Step => {
+  const { tries, elapsedMs } = race
+  const others = tries.filter(({ route }) => route.backend !== empty.route.backend)
+  const hadAnother = others.some((each) => tries.indexOf(each) > tries.indexOf(empty) || each.end?.result === "empty")
+  const another = hadAnother
+    ? undefined
+    : optionsOf(race).find(({ rank, heldMs }) => rank === Rank.fresh && heldMs === 0)
+  if (another !== undefined) return ask(another)
+  const ends = others.filter(isFlying).map((each) => Math.max(each.startedAt, emptyAt) + each.patienceMs)
+  const ms = Math.max(...ends) - elapsedMs
+  return ms > 0 ? { _tag: "Wait", ms } : { _tag: "Stop" }
 }
 
 /** What a call should do now. It is asked again after every step, and whenever an attempt ends. */
@@ -142,25 +180,19 @@ export const nextStep = (race: Race): Step => {
   const wait = (ms: number): Step => (ms < timeLeft ? { _tag: "Wait", ms } : finish)
   if (timeLeft <= 0 || (!race.repeatable && tries.some((each) => isOutage(errorOf(each))))) return finish
 
-  const patienceLeft = (each: Try): number =>
-    each.startedAt + (each.longShot ? SHORTEST_PATIENCE_MS : each.patienceMs) - elapsedMs
-  const dueIn = Math.max(0, ...flying.map(patienceLeft))
   const empty = tries.find(({ end }) => end?.result === "empty")
-  if (empty !== undefined) {
-    // An empty answer earns one more route, for as long as that route usually takes.
-    const others = tries.filter(({ route }) => route.backend !== empty.route.backend)
-    if (others.some(isFlying) && dueIn > 0) return { _tag: "Wait", ms: dueIn }
-    if (others.some((each) => isFlying(each) || tries.indexOf(each) > tries.indexOf(empty))) return { _tag: "Stop" }
-  } else if (flying.length > 0 && !race.hedge) return finish
-  else if (dueIn > 0) return wait(dueIn)
+  if (empty?.end !== undefined) return afterEmpty(race, empty, empty.end.at)
+  if (flying.length > 0 && !race.hedge) return finish
+  const after = (each: Try, ms: number): number => each.startedAt + ms - elapsedMs
+  const dueIn = Math.max(
+    0,
+    ...flying.map((each) => after(each, each.longShot ? SHORTEST_PATIENCE_MS : each.patienceMs)),
+  )
+  if (dueIn > 0) return wait(dueIn)
 
-  const fallBack = mayFallBack(race)
-  const options = race.candidates
-    .flatMap((candidate, index) => ((fallBack || !candidate.route.fallback) && optionOf(candidate, index, race)) || [])
-    .sort(byPromise)
+  const options = optionsOf(race)
   const best = options.find(({ heldMs }) => heldMs === 0)
-  if (empty !== undefined && best?.rank !== Rank.fresh) return { _tag: "Stop" }
-  if (best === undefined) return wait(Math.min(...options.map(({ heldMs }) => heldMs)))
-  if (best.pauseMs > 0) return wait(best.pauseMs)
-  return { _tag: "Ask", candidate: best.candidate, longShot: best.rank >= Rank.neverConnected }
+  if (best !== undefined) return best.pauseMs > 0 ? wait(best.pauseMs) : ask(best)
+  const secondSilences = flying.map((each) => after(each, 2 * each.patienceMs)).filter((ms) => ms > 0)
+  return wait(Math.min(...options.map(({ heldMs }) => heldMs), ...secondSilences))
 }

@@ -1,10 +1,10 @@
-import { closeSync, fstatSync, readSync, writeSync } from "node:fs"
+import { fstatSync, readSync, writeSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { StoreFailure } from "../domain/errors.ts"
 import { Audit } from "../services/Audit.ts"
-import { codeOf, openPrivate } from "./stores/files.ts"
+import { codeOf, withPrivate } from "./stores/files.ts"
 
 const NEWLINE = 10
 
@@ -12,18 +12,14 @@ const NEWLINE = 10
 export const auditPath = (folder: string, month: string): string =>
   join(folder, `audit-${month.replace("-", "")}.jsonl`)
 
-const append = (path: string, line: string): void => {
-  const file = openPrivate(path, "a+")
-  try {
+const append = (path: string, line: string): void =>
+  withPrivate(path, "a+", (file) => {
     // A process that died in the middle of a line must not spoil the next one.
     const last = Buffer.of(NEWLINE)
     readSync(file, last, 0, 1, Math.max(0, fstatSync(file).size - 1))
     // One write to a file opened for appending: lines from several processes cannot interleave.
     writeSync(file, `${last[0] === NEWLINE ? "" : "\n"}${line}\n`)
-  } finally {
-    closeSync(file)
-  }
-}
+  })
 
 /** One JSON line a call, in a file a month. Without a state folder nothing is written. */
 export const layerAudit = (stateFolder?: string): Layer.Layer<Audit> =>

@@ -43,16 +43,14 @@ export const layerBudget: Layer.Layer<Budget, never, Store> = Layer.effect(
         const before = text === undefined ? emptyLedger(now) : ledgers.read(text)
         if (before === undefined) return [undefined, undefined]
         const [result, after] = apply(before)
-        return [
-          { result, since: after.since },
-          after === before && text !== undefined ? undefined : ledgers.write(after),
-        ]
+        return [{ result, ledger: after }, after === before && text !== undefined ? undefined : ledgers.write(after)]
       })
       return changed ?? (yield* unreadable(month))
     })
 
     const enter = Effect.fnUntraced(function* (backend: string, cost: Cost, caps: Caps, dryRun: boolean) {
-      const entry = entryOf(backend, dayOf(yield* Clock.currentTimeMillis), cost)
+      const now = yield* Clock.currentTimeMillis
+      const entry = entryOf(backend, dayOf(now), cost)
       const month = monthOfEntry(entry)
       const capped = isCapped(entry, caps)
       const seen = capped ? yield* witness.seen(month) : []
@@ -66,7 +64,10 @@ export const layerBudget: Layer.Layer<Budget, never, Store> = Layer.effect(
           cap && new BudgetExceeded({ backend, detail: `this call would pass budget.${cap} ($${caps[cap]})`, cure })
         )
       }
-      const changed = yield* change(month, (ledger) => {
+      const changed = yield* change(month, (stored) => {
+        // A record that was put back to an earlier state is as good as lost, and goes on as a new one.
+        const isBehind = seen.some(({ since, paidCalls }) => since === stored.since && paidCalls > stored.paidCalls)
+        const ledger = isBehind ? { ...stored, since: Math.max(now, stored.since + 1) } : stored
         const refused = capped ? refusal(ledger) : undefined
         return [refused, refused || dryRun ? ledger : withEntry(ledger, entry)]
       }).pipe(
@@ -76,7 +77,7 @@ export const layerBudget: Layer.Layer<Budget, never, Store> = Layer.effect(
       )
 
       if (changed?.result) return yield* changed.result
-      if (changed && !dryRun && entry.microUsd > 0) yield* witness.note(month, changed.since)
+      if (changed && !dryRun && entry.microUsd > 0) yield* witness.note(month, changed.ledger)
       return changed && entry
     })
 

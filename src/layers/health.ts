@@ -20,13 +20,15 @@ import {
 import { documentCodec } from "../domain/json.ts"
 import { patienceMs } from "../domain/latency.ts"
 import type { Route } from "../domain/routes.ts"
-import { DAY } from "../domain/time.ts"
+import { DAY, SECOND } from "../domain/time.ts"
 import { noteFailure } from "../services/CallLog.ts"
 import { Health } from "../services/Health.ts"
 import { type Shelf, Store } from "../services/Store.ts"
 import { memoryShelf } from "./stores/memory.ts"
 
 const KEPT_MS = 30 * DAY
+/** How long health stays in memory after the store has failed. */
+const IN_MEMORY_MS = 10 * SECOND
 
 type ShelfName = "accounts" | "machine"
 
@@ -52,8 +54,17 @@ export const layerHealth: Layer.Layer<Health, never, Store> = Layer.effect(
   Health,
   Effect.map(Store, (store) => {
     const memory = { accounts: memoryShelf(), machine: memoryShelf() }
+    const failedAt = { accounts: -Infinity, machine: -Infinity }
+    // A full disk still lets us read. Reads must follow the writes into memory, or no rest would ever be seen.
     const onShelf = <A>(name: ShelfName, use: (shelf: Shelf) => Effect.Effect<A, StoreFailure>): Effect.Effect<A> =>
-      Effect.catch(use(store[name]), (failure) => Effect.andThen(noteFailure(failure), Effect.orDie(use(memory[name]))))
+      Effect.flatMap(Clock.currentTimeMillis, (now) => {
+        const inMemory = Effect.orDie(Effect.suspend(() => use(memory[name])))
+        if (Math.abs(now - failedAt[name]) < IN_MEMORY_MS) return inMemory
+        return Effect.catch(use(store[name]), (failure) => {
+          failedAt[name] = now
+          return Effect.andThen(noteFailure(failure), inMemory)
+        })
+      })
 
     /** Applies `change`, which gives `undefined` to refuse. The result is the record as it was, unless refused. */
     const update = <A>(

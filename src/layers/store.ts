@@ -80,7 +80,8 @@ export const layerStore = (stateFolder?: string): Layer.Layer<Store, never, Sett
         witness: {
           seen: (month) =>
             Effect.flatMap(store, ({ witness }) => witness.seen(month)).pipe(Effect.orElseSucceed(() => [])),
-          note: (month, since) => Effect.ignore(Effect.flatMap(store, ({ witness }) => witness.note(month, since))),
+          note: (month, sighting) =>
+            Effect.ignore(Effect.flatMap(store, ({ witness }) => witness.note(month, sighting))),
         },
         description: Effect.flatMap(store, (it) => it.description).pipe(Effect.orElseSucceed(() => "unknown")),
       })

@@ -1,6 +1,7 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type { StoreFailure } from "../domain/errors.ts"
+import type { Ledger } from "../domain/ledger.ts"
 
 /** Texts by key. A text is gone once its `ttlMs` has passed; `Infinity` keeps it. */
 export interface Shelf {
@@ -31,10 +32,12 @@ export interface Shelves {
 
 /** Notes, apart from the ledger, of which ledger records this machine has paid into. They reveal that one was lost. */
 export interface Witness {
-  /** The records seen for a month, each with the way to accept its loss, as a sentence. */
-  readonly seen: (month: string) => Effect.Effect<ReadonlyArray<{ readonly since: number; readonly cure: string }>>
-  readonly note: (month: string, since: number) => Effect.Effect<void>
+  readonly seen: (month: string) => Effect.Effect<ReadonlyArray<Sighting & { readonly cure: string }>>
+  readonly note: (month: string, sighting: Sighting) => Effect.Effect<void>
 }
+
+/** A month's record as it was last seen. `cure` is the way to accept its loss, as a sentence. */
+export type Sighting = Pick<Ledger, "since" | "paidCalls">
 
 /** The state behind the cache, health, pacing and the ledger. */
 export class Store extends Context.Service<

@@ -42,6 +42,29 @@ describe("the ledger", () => {
   )
 })
 
+describe("a slow ledger", () => {
+  const slowLedger = Effect.map(Store, ({ ledger }) => {
+    const { update } = ledger
+    Object.assign(ledger, { update: (...args) => Effect.delay(update(...args), 1500) })
+  })
+
+  it.effect("starts no hedge", () =>
+    Effect.gen(function* () {
+      yield* slowLedger
+      expect(yield* searched()).toMatchObject({ path: ["a ok"], costUsd: 0.01 })
+    }).pipe(run([keyed("a", slow(1000, found))])),
+  )
+
+  it.effect("that uses up the deadline sends nothing, and costs nothing", () => {
+    const a = keyed("a", found)
+    return Effect.gen(function* () {
+      yield* slowLedger
+      expect((yield* searched({ timeoutSeconds: 1 })).error._tag).toBe("TimedOut")
+      expect([a.calls, yield* spending]).toEqual([[], []])
+    }).pipe(run([a]))
+  })
+})
+
 describe("a cap", () => {
   it.effect("is not passed by calls at once, and free routes go on with a note", () => {
     const a = keyed("a", slow(100, found))
@@ -82,6 +105,17 @@ describe("a cap", () => {
       })
       expect(yield* ledger.get(["month:1970-01"])).toEqual(['{"version":2}'])
     }).pipe(run([keyed("a", found), keyless("free", found)], { budget: { dailyUsd: 1 } })),
+  )
+
+  it.effect("is not passed when the ledger is put back to an earlier state", () =>
+    Effect.gen(function* () {
+      const { ledger } = yield* Store
+      yield* searched()
+      const [snapshot] = yield* ledger.get(["month:1970-01"])
+      yield* searched()
+      yield* ledger.set("month:1970-01", snapshot, Infinity)
+      expect((yield* searched()).error.message).toContain("ledger was lost")
+    }).pipe(run([keyed("a", found)], { budget: { dailyUsd: 0.02 } })),
   )
 
   it.effect("of a day holds again the day after the ledger was lost", () =>

@@ -3,7 +3,9 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/testing/TestClock"
-import { hang, layerTest, memoryAudit, memorySecrets, slow } from "../../src/entries/testing/index.ts"
+import { StoreFailure } from "../../src/domain/errors.ts"
+import { hang, layerTest, memoryAudit, memorySecrets, results, slow } from "../../src/entries/testing/index.ts"
+import { Store } from "../../src/services/Store.ts"
 import { burst, found, keyed, keyless, refuse, search, searched } from "../support/scripts.ts"
 
 const run = (backends, settings = {}, variables = { A: "key-a", B: "key-b" }, audit = undefined) =>
@@ -84,6 +86,29 @@ describe("rests", () => {
     }).pipe(run([a, keyless("free", found)], { backends: { a: { apiKey: ["one", "two"] } } }))
   })
 
+  it.effect("a pool's next key is tried after a failure, and every refused key is named", () => {
+    const a = keyed("a", [refuse("upstream"), found, refuse("auth")])
+    return Effect.gen(function* () {
+      yield* searched()
+      expect(a.calls.map(({ key }) => key)).toEqual(["one", "two"])
+      expect((yield* searched()).error.message).toMatch(/apiKey\[0\].*apiKey\[1\]/)
+    }).pipe(run([a], { backends: { a: { apiKey: ["one", "two"] } } }))
+  })
+
+  it.effect("a rest holds when the store can be read but not written", () => {
+    const a = keyed("a", refuse("rate-limited", 30_000))
+    return Effect.gen(function* () {
+      Object.assign((yield* Store).accounts, {
+        update: () => Effect.fail(new StoreFailure({ problem: "the disk is full" })),
+      })
+      expect(yield* searched()).toMatchObject({
+        path: ["a rate-limited", "free ok"],
+        notes: [expect.stringContaining("disk is full"), expect.any(String)],
+      })
+      expect((yield* searched()).path).toEqual(["free ok"])
+    }).pipe(run([a, keyless("free", found)]))
+  })
+
   it.effect("attempts in flight together count as one failure", () =>
     Effect.gen(function* () {
       yield* burst(8)
@@ -161,6 +186,30 @@ describe("hedging", () => {
     }).pipe(run([a, b]))
   })
 
+  it.effect("learns that a backend has become slower, rather than leave it for a keyless one", () => {
+    const a = keyed("a", [...Array(20).fill(slow(120, found)), slow(1400, found)], { medianMs: 100 })
+    return Effect.gen(function* () {
+      for (let index = 0; index < 22; index++) yield* searched()
+      expect(yield* searched()).toMatchObject({ path: ["a ok"], notes: [] })
+    }).pipe(run([a, keyless("free", slow(500, found))]))
+  })
+
+  it.effect("does not take a hedge's empty answer for the end", () =>
+    Effect.gen(function* () {
+      expect((yield* searched({ use: ["a", "b"] })).path).toEqual(["a ok", "b empty"])
+      expect((yield* searched({ use: ["x", "b", "y"] })).path).toEqual(["x cancelled", "b empty", "y ok"])
+    }).pipe(run([keyed("a", slow(2500, found)), keyed("b", results()), keyless("x", hang), keyless("y", found)])),
+  )
+
+  it.effect.each([
+    [slow(2500, found), ["a ok"]],
+    [hang, ["a cancelled", "free ok"]],
+  ])("waits twice as long for an attempt whose hedge the cap refused (%#)", ([step, path]) =>
+    Effect.map(searched(), (answer) => expect(answer.path).toEqual(path)).pipe(
+      run([keyed("a", step), keyless("free", found)], { budget: { dailyUsd: 0.01 } }),
+    ),
+  )
+
   it.effect("without a hedge, a route that hangs still leaves time for the next", () =>
     Effect.gen(function* () {
       expect(yield* searched()).toMatchObject({ path: ["a timeout", "b ok"], tookMs: 10_000 })
@@ -218,6 +267,12 @@ describe("pacing", () => {
       expect(new Set(a.calls.slice(5).map(({ at }) => at)).size).toBe(a.calls.length - 5)
     }).pipe(run([a]))
   })
+
+  it.effect("falls back when ratePerSecond would hold a search past half its deadline", () =>
+    Effect.gen(function* () {
+      expect((yield* burst(2)).map(({ path }) => path)).toEqual([["a ok"], ["free ok"]])
+    }).pipe(run([keyed("a", found), keyless("free", found)], { backends: { a: { ratePerSecond: 0.02 } } })),
+  )
 
   it.effect("fails at once when the wait does not fit the deadline", () =>
     Effect.gen(function* () {

@@ -113,6 +113,7 @@ describe.each([
   it.each([
     ["a captive portal", status(200, "<html>Log in</html>", { "content-type": "text/html" })],
     ["cut-off JSON", status(200, '{"results":[{"url":"https://a.exa')],
+    ["a flood of objects", status(200, `{"results":[{"url":"https://a.example/"}${",{}".repeat(600_000)}]}`)],
     ["an empty body", status(204)],
     ["a body that is not gzip", zipped(Buffer.from("plain text"))],
     ["a dropped connection", disconnect()],

@@ -139,6 +139,15 @@ describe("what came back", () => {
 })
 
 describe("merge", () => {
+  it.effect("learns of a backend that hangs, and does not wait the whole deadline for it after an empty answer", () => {
+    const a = keyed("a", hang, { medianMs: 150 })
+    return Effect.gen(function* () {
+      expect(yield* searched({ merge: true })).toMatchObject({ results: [], tookMs: 5000 })
+      for (let index = 0; index < 4; index++) yield* searched({ merge: true })
+      expect(yield* searched({ merge: true })).toMatchObject({ path: ["b ok"], tookMs: 0 })
+    }).pipe(run([a, keyed("b", [results(), slow(0, found)])]))
+  })
+
   it.effect("fuses by rank, credits each backend, and leaves a straggler", () => {
     const backends = [
       keyed("a", results("https://one.example/", "https://www.two.example/?utm_source=a")),

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/testing/TestClock"
 import { estimateTokens } from "../../src/domain/tokens.ts"
+import { refusal } from "../../src/domain/wire.ts"
 import { answer, hang, layerTest, memoryAudit, memorySecrets, scripted, slow } from "../../src/entries/testing/index.ts"
 import { tavilyCrawl, tavilyExtract, tavilyMap, tavilyResearch } from "../../src/entries/tools/tavily.ts"
 import { callTool } from "../../src/entries/tools/tool.ts"
@@ -98,6 +99,16 @@ describe("research", () => {
         expect(tavily.created()).toBe(1)
       }).pipe(run([tavily], { settings: { backends: { tavily: { apiKey: ["one", "two"] } } } }))
     },
+  )
+
+  it.effect.each([
+    [503, []],
+    [504, [250]],
+  ])("that fails with %j is counted only if a task may exist", ([status, credits]) =>
+    Effect.gen(function* () {
+      yield* shown(tavilyResearch, { input: "why" })
+      expect(yield* spent).toEqual(credits)
+    }).pipe(run([researcher(() => Effect.fail(refusal("upstream", { status })), running)])),
   )
 
   it.effect("has its id in the audit even when it is cancelled while being created", () => {

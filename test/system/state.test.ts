@@ -1,6 +1,7 @@
 // The built command on one state folder or one Redis server: many processes, and the worst days of each store.
 import { readdirSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { DatabaseSync } from "node:sqlite"
 import { Client } from "@modelcontextprotocol/sdk/client/index.js"
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import * as Effect from "effect/Effect"
@@ -108,6 +109,20 @@ describe("a state folder's worst days", () => {
       notes: expect.arrayContaining([expect.stringContaining("not kept")]),
     })
     expect(answeredBy(await searchOn(fiveCalls))).toBe("searxng")
+  })
+
+  it("a ledger that another process keeps locked costs a note, and stops only capped paid calls", async () => {
+    const shared = home()
+    await searchIn(shared)
+    const holder = new DatabaseSync(join(shared.folder, "ledger.sqlite"))
+    holder.exec("BEGIN IMMEDIATE")
+    onTestFinished(() => holder.close())
+    expect(await searchIn(shared)).toMatchObject({
+      attempts: [{ backend: "deepseek" }],
+      notes: [expect.stringContaining("locked")],
+    })
+    shared.configure({ ...base, ...fiveCalls })
+    expect(answeredBy(await searchIn(shared))).toBe("searxng")
   })
 
   it("servers killed while they write leave a ledger that counts every paid call", async () => {

@@ -20,6 +20,9 @@ export const Texts = maybe(Schema.Array(orUndefined(Schema.String)))
 export const Charge = Schema.Finite.check(Schema.isBetween({ minimum: 0, maximum: 10_000 }))
 export const Rows = Schema.Array(Schema.Unknown)
 
+/** Twice the most that is ever asked for. */
+const MOST_ROWS = 1_000
+
 /** Reads a list row by row: an odd row costs that row, and a list of nothing else is no answer. */
 export const rowsReader = <Row>(
   schema: Schema.Codec<Row, unknown>,
@@ -27,7 +30,10 @@ export const rowsReader = <Row>(
 ): ((rows: ReadonlyArray<unknown> | undefined, cost?: Cost) => Answer<Hits> | Refusal) => {
   const read = reader(schema)
   return (rows, cost) => {
-    const hits = (rows ?? []).map(read).flatMap((row) => (row === undefined ? [] : [toHit(row)]))
+    const hits = (rows ?? [])
+      .slice(0, MOST_ROWS)
+      .map(read)
+      .flatMap((row) => (row === undefined ? [] : [toHit(row)]))
     return rows === undefined || (rows.length > 0 && hits.length === 0) ? unreadable : { value: { hits }, cost }
   }
 }

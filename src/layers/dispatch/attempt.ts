@@ -31,9 +31,10 @@ export interface Lane {
   readonly startMs: number
   readonly timeoutMs: number
   /** An attempt that ends sooner than this without an answer was not given a fair chance, and teaches nothing. */
-  readonly patienceMs: number
+  readonly fairMs: number
   /** Whether another attempt has answered, as opposed to the caller having left. */
   readonly isBeaten: () => boolean
+  readonly onReserved?: Effect.Effect<unknown>
 }
 
 export interface Reply<Output> {
@@ -57,8 +58,10 @@ const spentUsd = Metric.counter("searchlayer_cost_usd", {
   incremental: true,
 })
 
+const noReplyIn = (ms: number): Refusal => refusal("timeout", { detail: `no reply in ${inWords(ms)}` })
+
 const ask = Effect.fnUntraced(
-  function* <Name extends OperationName>(job: Job<Name>, { route }: Lane) {
+  function* <Name extends OperationName>(job: Job<Name>, route: Route, _timeoutMs: number) {
     const transport = yield* Transport
     const now = yield* Clock.currentTimeMillis
     const { key, endpoint, options } = route
@@ -74,33 +77,30 @@ const ask = Effect.fnUntraced(
   },
   // A fault in one backend's code must not keep the next from answering.
   Effect.catchDefect(() => Effect.fail(refusal("upstream", { detail: "its reply could not be handled" }))),
-  (effect, _, { timeoutMs }) =>
+  (effect, _job, _route, timeoutMs) =>
     Effect.timeoutOrElse(effect, {
       duration: timeoutMs,
-      orElse: () => Effect.fail(refusal("timeout", { detail: `no reply in ${inWords(timeoutMs)}` })),
+      orElse: () => Effect.fail(noReplyIn(timeoutMs)),
     }),
-  (effect, _, { route }) =>
+  (effect, _job, route) =>
     Effect.mapError(effect, (error) => (error._tag === "Refusal" ? errorOf(route, error) : error)),
 )
 
 const lessonOf = (answered: boolean, refused: Refusal | undefined, ms: number, lane: Lane): Lesson => {
-  const hadItsChance = ms >= Math.min(lane.patienceMs, lane.route.timeoutMs ?? Infinity) - 1
+  const hadItsChance = ms >= Math.min(lane.fairMs, lane.route.timeoutMs ?? Infinity) - 1
   if (answered) return { _tag: "Answered", ms }
   if (refused !== undefined) return refused.kind === "timeout" && !hadItsChance ? { _tag: "Cancelled" } : refused
   return lane.isBeaten() && hadItsChance ? { _tag: "Overtaken", ms } : { _tag: "Cancelled" }
 }
 
+// A gateway's error, a cut connection or a reply that cannot be read: the vendor may have done the work all the same.
+const mayHaveBeenServed = ({ kind, status }: Refusal): boolean =>
+  kind === "upstream" && (status === undefined || status === 502 || status === 504)
+
 /** A refused call costs nothing. One that we cut short may have been served all the same, so its price stands. */
-const costOfFailure = (
-  route: Route,
-  price: Cost | undefined,
-  refused: Refusal | undefined,
-  repeatable: boolean,
-): Cost | undefined => {
-  if (refused === undefined) return price
-  if (refused.kind === "timeout") return route.backend.timeoutsAreFree ? undefined : price
-  return refused.kind === "upstream" && !repeatable ? price : undefined
-}
+const isChargedFor = (route: Route, refused: Refusal | undefined, repeatable: boolean): boolean =>
+  refused === undefined ||
+  (refused.kind === "timeout" ? !route.backend.timeoutsAreFree : !repeatable && mayHaveBeenServed(refused))
 
 /** Settles what was reserved, and gives what this call is to be charged. A task is charged to the call that sees it end. */
 const settle = Effect.fnUntraced(function* (
@@ -129,25 +129,30 @@ export const attempt = Effect.fnUntraced(
     const health = yield* Health
     const operation = operationOn(job, route)
     const price = operation.price && costOn(route, operation.price(job.input, route))
+    const reservingAt = yield* steadyMs
     const reserved =
       price &&
       (yield* (yield* Budget)
         .reserve(route.backend.id, price, job.policy.budget)
         .pipe(Effect.tapError(() => health.learn(route, ticket, { _tag: "Cancelled" }))))
+    yield* lane.onReserved ?? Effect.void
 
+    // A slow store may have used up the time, or the race may have ended meanwhile.
     const startedAt = yield* steadyMs
-    const exit = yield* Effect.exit(Effect.interruptible(ask(job, lane)))
+    const timeoutMs = Math.max(0, lane.timeoutMs - (startedAt - reservingAt))
+    let wasSent = false
+    const send = Effect.suspend(() => {
+      wasSent = timeoutMs > 0
+      return wasSent ? ask(job, route, timeoutMs) : Effect.fail(errorOf(route, noReplyIn(lane.timeoutMs)))
+    })
+    const exit = yield* Effect.exit(Effect.interruptible(send))
     const ms = (yield* steadyMs) - startedAt
     const answer = Exit.isSuccess(exit) ? exit.value : undefined
     const error = Exit.isFailure(exit) ? Option.getOrUndefined(Cause.findErrorOption(exit.cause)) : undefined
     const refused = error && refusalOf(error)
 
-    const cost = yield* settle(
-      route,
-      reserved,
-      answer,
-      answer ? price : costOfFailure(route, price, refused, operation.repeat !== "never"),
-    )
+    const isCharged = answer !== undefined || (wasSent && isChargedFor(route, refused, operation.repeat !== "never"))
+    const cost = yield* settle(route, reserved, answer, isCharged ? price : undefined)
     yield* health.learn(route, ticket, lessonOf(answer !== undefined, refused, ms, lane))
 
     const empty = answer !== undefined && (outputRules[job.operation].isEmpty?.(answer.value, job.input) ?? false)

@@ -70,7 +70,7 @@ export const layerDispatcher: Layer.Layer<Dispatcher, never, Services> = Layer.e
         ticket,
         startMs: 0,
         timeoutMs,
-        patienceMs: timeoutMs,
+        fairMs: timeoutMs,
         isBeaten: () => false,
       })).value
     }, withServices)

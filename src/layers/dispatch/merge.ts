@@ -15,6 +15,7 @@ import type { Job } from "./plan.ts"
 import { type Finish, race, SHARE_OF_DEADLINE } from "./race.ts"
 
 const STRAGGLER_MS = 1.5 * SECOND
+const STRAGGLER_AFTER_EMPTY_MS = 5 * SECOND
 /** Unless `use` names more: each backend that is merged may charge for the search. */
 const MOST_MERGED = 3
 
@@ -47,23 +48,25 @@ export const raceTogether = Effect.fnUntraced(function* <Name extends OperationN
   const spare = candidates.filter(({ route }) => !groups.some((group) => group.includes(route)))
   const finishes: Array<Finish<OutputOf<Name>> | undefined> = []
   finishes[groups.length] = { reply: undefined, setbacks: setbacksOf(spare, [], now), asked: [] }
-  const [answered, allEnded] = [Latch.makeUnsafe(), Latch.makeUnsafe()]
+  const [answered, foundNothing, allEnded] = [Latch.makeUnsafe(), Latch.makeUnsafe(), Latch.makeUnsafe()]
+  const hasReply = (): boolean => finishes.some((finish) => finish?.reply)
   const run = (group: Routes, index: number): Effect.Effect<void, never, AttemptServices> =>
-    Effect.map(race(job, group, startedAt), (finish) => {
+    Effect.map(race(job, group, startedAt, hasReply), (finish) => {
       finishes[index] = finish
-      if (finish.reply?.empty === false) answered.openUnsafe()
+      if (finish.reply) (finish.reply.empty ? foundNothing : answered).openUnsafe()
     })
 
   const runGroups = Effect.andThen(Effect.forEach(groups, run, { concurrency: "unbounded" }), allEnded.open)
   const runSpare = Effect.gen(function* () {
     yield* Effect.timeoutOption(allEnded.await, job.policy.timeoutSeconds * SECOND * SHARE_OF_DEADLINE)
     const others = spare.map(({ route }) => route)
-    if (Arr.isArrayNonEmpty(others) && !finishes.some((finish) => finish?.reply)) yield* run(others, groups.length)
+    if (Arr.isArrayNonEmpty(others) && !hasReply()) yield* run(others, groups.length)
   })
-  yield* Effect.raceFirst(
+  yield* Effect.raceAllFirst([
     Effect.all([runGroups, runSpare], { concurrency: 2 }),
     Effect.andThen(answered.await, Effect.sleep(STRAGGLER_MS)),
-  )
+    Effect.andThen(foundNothing.await, Effect.sleep(STRAGGLER_AFTER_EMPTY_MS)),
+  ])
 
   const absent = groups.flatMap(([{ backend }], index) => (finishes[index]?.reply ? [] : [backend.id]))
   if (absent.length > 0) yield* note(`Merged without ${absent.join(" and ")}, which gave no answer in time.`)

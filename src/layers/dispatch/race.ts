@@ -30,6 +30,7 @@ export const race = Effect.fnUntraced(function* <Name extends OperationName>(
   job: Job<Name>,
   routes: Arr.NonEmptyReadonlyArray<Route>,
   callStartedAt: number,
+  isAnsweredElsewhere?: () => boolean,
 ): Effect.fn.Return<Finish<OutputOf<Name>>, never, AttemptServices> {
   const health = yield* Health
   const { repeat } = operationOn(job, routes[0])
@@ -44,6 +45,7 @@ export const race = Effect.fnUntraced(function* <Name extends OperationName>(
   let candidates: ReadonlyArray<Candidate> = []
   let reply: Reply<OutputOf<Name>> | undefined
   const isWon = (): boolean => reply !== undefined && !reply.empty
+  const isBeaten = (): boolean => reply !== undefined || isAnsweredElsewhere?.() === true
 
   /** False when another call took the turn or the slot first. */
   const start = Effect.fnUntraced(function* (candidate: Candidate, longShot: boolean) {
@@ -59,19 +61,25 @@ export const race = Effect.fnUntraced(function* <Name extends OperationName>(
       repeat === undefined &&
       routes.some((other) => other.linkId !== route.linkId && !tries.some((each) => each.route === other))
     const timeoutMs = Math.min(deadlineMs - startMs, route.timeoutMs ?? (mustYield ? share : Infinity))
+    // A merge leaves its stragglers sooner than patience can grow to, and must still learn of one that hangs.
+    const fairMs = isAnsweredElsewhere ? Math.min(patience, 2 * ticket.medianMs) : patience
+    const reserved = Latch.makeUnsafe()
+    const lane = { route, ticket, startMs, timeoutMs, fairMs, isBeaten, onReserved: reserved.open }
     const begun: Try = { route, startedAt: startMs, patienceMs: patience, longShot }
     const index = tries.push(begun) - 1
 
     const run = Effect.gen(function* () {
-      const lane = { route, ticket, startMs, timeoutMs, patienceMs: patience, isBeaten: () => reply !== undefined }
       const result = yield* Effect.result(attempt(job, lane))
       if (Result.isSuccess(result) && !isWon()) reply = result.success
-      tries[index] = {
-        ...begun,
-        end: { at: yield* elapsed, result: Result.isSuccess(result) ? "empty" : result.failure },
-      }
-    })
-    fibers.push(yield* Effect.forkChild(Effect.ensuring(run, anAttemptEnded.open), { startImmediately: true }))
+      const end = { at: yield* elapsed, result: Result.isSuccess(result) ? ("empty" as const) : result.failure }
+      tries[index] = { ...begun, end }
+    }).pipe(Effect.ensuring(Effect.andThen(anAttemptEnded.open, reserved.open)))
+    fibers.push(yield* Effect.forkChild(run, { startImmediately: true }))
+
+    // The time that a slow store takes is not the route's, and must not start a hedge.
+    yield* reserved.await
+    const startedAt = yield* elapsed
+    if (tries[index] === begun) tries[index] = { ...begun, startedAt }
     return true
   })
 

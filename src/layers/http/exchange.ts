@@ -7,13 +7,16 @@ import { parseJson } from "../../domain/json.ts"
 import { limits } from "../../domain/limits.ts"
 import type { Route } from "../../domain/routes.ts"
 import { version } from "../../domain/version.ts"
-import { refusal, type Refusal, type WireReply, type WireRequest } from "../../domain/wire.ts"
+import { refusal, type Refusal, unreadable, type WireReply, type WireRequest } from "../../domain/wire.ts"
 import type { Outgoing, Receiver, Transport } from "../../services/Transport.ts"
 
 // Servers close a stream right after its last event. Waiting that long keeps the connection for the next call.
 const STREAM_END_GRACE_MS = 100
 // A shorter string is a placeholder rather than a secret, and could occur in any page.
 const SHORTEST_REAL_KEY = 12
+
+// A streamed report has an event for each word or so.
+const MOST_EVENTS = 100_000
 
 const tooLarge = refusal("upstream", { detail: `its reply is over the limit of ${limits.replyBytes / 2 ** 20} MB` })
 
@@ -53,9 +56,10 @@ export const exchange = Effect.fnUntraced(function* (
   let head: Pick<WireReply, "status" | "headers"> = { status: 0, headers: {} }
   let stream: Sse.Parser | undefined
   let size = 0
+  let eventCount = 0
 
   const onEvent = (event: Sse.AnyEvent): void => {
-    const json = event._tag === "Event" ? parseJson(withoutKey(event.data)) : undefined
+    const json = event._tag === "Event" && ++eventCount <= MOST_EVENTS ? parseJson(withoutKey(event.data)) : undefined
     if (json === undefined) return
     events.push(json)
     if (request.endsAt?.(json)) complete.openUnsafe()
@@ -75,6 +79,7 @@ export const exchange = Effect.fnUntraced(function* (
     chunk: (bytes) => {
       size += bytes.length
       if (size > limits.replyBytes) return tooLarge
+      if (eventCount > MOST_EVENTS) return unreadable
       if (stream) stream.feed(decoder.decode(bytes, { stream: true }))
       else chunks.push(bytes)
       return undefined

@@ -3,12 +3,20 @@ import { dirname } from "node:path"
 import * as Predicate from "effect/Predicate"
 
 /** Opens a state file, making it and its folder for their owner alone. */
-export const openPrivate = (path: string, flags: "a" | "a+"): number => {
+export const openPrivate = (path: string, flags: string | number): number => {
   if (!existsSync(path)) mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
   return openSync(path, flags, 0o600)
 }
 
-export const touchPrivate = (path: string): void => closeSync(openPrivate(path, "a"))
+/** Uses a state file, and closes it. */
+export const withPrivate = (path: string, flags: string | number, use: (file: number) => void = () => {}): void => {
+  const file = openPrivate(path, flags)
+  try {
+    use(file)
+  } finally {
+    closeSync(file)
+  }
+}
 
 /** A system error's code, such as `ENOSPC`. */
 export const codeOf = (error: unknown): string =>

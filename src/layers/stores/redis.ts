@@ -15,7 +15,8 @@ const COMMAND_MS = 400
 const CONNECT_MS = 600
 /** After a failure, calls do without the server for this long, so that a search pays for an outage once. */
 const DOWN_MS = 2 * SECOND
-const MOST_CONFLICTS = 100
+/** For a whole update, with its wait for its turn and any conflicts. */
+const UPDATE_MS = 1.5 * SECOND
 
 // Writes only if the text is still what was read. An empty string stands for none.
 const SWAP = `
@@ -60,17 +61,18 @@ export const redisShelves = Effect.fnUntraced(function* (
   }
   yield* Effect.addFinalizer(() => Effect.sync(drop))
 
+  const fail = (cause: string): Effect.Effect<never, StoreFailure> =>
+    Effect.flatMap(Clock.currentTimeMillis, (since) => {
+      drop()
+      down = { since, failure: new StoreFailure({ problem: `the store at ${name} cannot be used (${cause})` }) }
+      return Effect.fail(down.failure)
+    })
+
   const run = <A>(command: (client: Redis) => Promise<A>): Effect.Effect<A, StoreFailure> =>
     Effect.flatMap(Clock.currentTimeMillis, (now) => {
       if (down !== undefined && Math.abs(now - down.since) < DOWN_MS) return Effect.fail(down.failure)
       if (link?.client.status === "end") drop()
       const limitMs = link?.client.status === "ready" || down !== undefined ? COMMAND_MS : CONNECT_MS
-      const fail = (cause: string): Effect.Effect<never, StoreFailure> =>
-        Effect.flatMap(Clock.currentTimeMillis, (since) => {
-          drop()
-          down = { since, failure: new StoreFailure({ problem: `the store at ${name} cannot be used (${cause})` }) }
-          return Effect.fail(down.failure)
-        })
       const send = async (): Promise<A> => {
         const { client, ready } = (link ??= connect())
         await ready
@@ -100,19 +102,22 @@ export const redisShelves = Effect.fnUntraced(function* (
             expiry(ttlMs) ? client.set(full(key), text, "PX", expiry(ttlMs)) : client.set(full(key), text),
           ),
         ),
-      update: Effect.fnUntraced(function* (key, ttlMs, change) {
-        for (let conflicts = 0; conflicts < MOST_CONFLICTS; conflicts++) {
-          const before = yield* run((client) => client.get(full(key)))
-          const [result, text] = change(before ?? undefined)
-          if (text === undefined) return result
-          // OpenClaw's security audit takes the client's method of this name for JavaScript's, and rates it critical.
-          if (
-            (yield* run((client) => client.call("EVAL", SWAP, 1, full(key), before ?? "", text, expiry(ttlMs)))) === 1
-          )
-            return result
-        }
-        return yield* new StoreFailure({ problem: `the store at ${name} is too busy` })
-      }, turns.withPermit),
+      update: Effect.fnUntraced(
+        function* (key, ttlMs, change) {
+          for (;;) {
+            const before = yield* run((client) => client.get(full(key)))
+            const [result, text] = change(before ?? undefined)
+            if (text === undefined) return result
+            // OpenClaw's security audit takes the client's method of this name for JavaScript's, and rates it critical.
+            const swapped = yield* run((client) =>
+              client.call("EVAL", SWAP, 1, full(key), before ?? "", text, expiry(ttlMs)),
+            )
+            if (swapped === 1) return result
+          }
+        },
+        turns.withPermit,
+        Effect.timeoutOrElse({ duration: UPDATE_MS, orElse: () => fail("it is too slow") }),
+      ),
     }
   }
   return {

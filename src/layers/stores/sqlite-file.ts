@@ -7,7 +7,7 @@ import type * as Scope from "effect/Scope"
 import { StoreFailure } from "../../domain/errors.ts"
 import { SECOND } from "../../domain/time.ts"
 import { note } from "../../services/CallLog.ts"
-import { codeOf, touchPrivate } from "./files.ts"
+import { codeOf, withPrivate } from "./files.ts"
 
 export type Sqlite = typeof import("node:sqlite")
 
@@ -22,6 +22,8 @@ const SCHEMA = `
 // SQLite waits for a lock by blocking the event loop, so it waits briefly and we wait between tries.
 const BLOCKING_WAIT_MS = 10
 const PAUSE_MS = 10
+/** After waiting in vain for a lock, calls do without the file for this long, so that a search pays for it once. */
+const LOCKED_MS = 3 * SECOND
 const [BUSY, CORRUPT, NOT_A_DATABASE] = [5, 11, 26]
 
 const primaryCode = (error: unknown): number =>
@@ -63,6 +65,7 @@ export const sqliteFile = Effect.fnUntraced(function* (
   let open: Connection | undefined
   let inode: number | undefined
   let checkedAt = 0
+  let locked: { readonly since: number; readonly failure: StoreFailure } | undefined
 
   const inodeNow = (): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino
   const close = (): void => {
@@ -77,7 +80,7 @@ export const sqliteFile = Effect.fnUntraced(function* (
       if (inodeNow() !== inode) close()
     }
     if (open !== undefined) return open
-    if (!existsSync(path)) touchPrivate(path)
+    if (!existsSync(path)) withPrivate(path, "a")
     inode = inodeNow()
     return (open = connect(sqlite, path, durable))
   }
@@ -98,23 +101,26 @@ export const sqliteFile = Effect.fnUntraced(function* (
 
   const run = <A>(
     work: (connection: Connection, now: number) => A,
-    waitedMs: number,
+    busySince: number | undefined,
     mended: boolean,
   ): Effect.Effect<A, StoreFailure> =>
     Effect.flatMap(Clock.currentTimeMillis, (now) => {
+      if (locked !== undefined && Math.abs(now - locked.since) < LOCKED_MS) return Effect.fail(locked.failure)
       try {
         return Effect.succeed(work(connection(now), now))
       } catch (error) {
         const code = primaryCode(error)
-        if (code === BUSY && waitedMs < patienceMs) {
-          return Effect.delay(run(work, waitedMs + BLOCKING_WAIT_MS + PAUSE_MS, mended), PAUSE_MS)
+        if (code === BUSY) {
+          if (Math.abs(now - (busySince ?? now)) < patienceMs)
+            return Effect.delay(run(work, busySince ?? now, mended), PAUSE_MS)
+          locked = { since: now, failure: failure(error) }
         }
         if (mended || (code !== CORRUPT && code !== NOT_A_DATABASE)) return Effect.fail(failure(error))
         return Effect.try({ try: () => setAside(now), catch: failure }).pipe(
           Effect.flatMap(note),
-          Effect.andThen(run(work, waitedMs, true)),
+          Effect.andThen(run(work, busySince, true)),
         )
       }
     })
-  return (work) => run(work, 0, false)
+  return (work) => run(work, undefined, false)
 })

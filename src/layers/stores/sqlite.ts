@@ -87,7 +87,7 @@ export const sqliteShelves = Effect.fnUntraced(function* (
   cacheBytes: number = CACHE_BYTES,
 ): Effect.fn.Return<Shelves, never, Scope.Scope> {
   const disposable = yield* sqliteFile(sqlite, join(folder, "cache.sqlite"), { durable: false, patienceMs: SECOND / 2 })
-  const ledger = yield* sqliteFile(sqlite, join(folder, "ledger.sqlite"), { durable: true, patienceMs: 2 * SECOND })
+  const ledger = yield* sqliteFile(sqlite, join(folder, "ledger.sqlite"), { durable: true, patienceMs: 1.5 * SECOND })
   return {
     cache: bounded(disposable, shelfIn(disposable, "cache"), cacheBytes),
     accounts: shelfIn(disposable, "accounts"),

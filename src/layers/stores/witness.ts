@@ -1,35 +1,44 @@
-import { existsSync, readdirSync } from "node:fs"
+import { constants, readdirSync, readFileSync, writeSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import type { Witness } from "../../services/Store.ts"
-import { touchPrivate } from "./files.ts"
+import { withPrivate } from "./files.ts"
 
 export const memoryWitness = (): Witness => {
-  const months = new Map<string, Set<number>>()
+  const months = new Map<string, Map<number, number>>()
   const cure = "Restart to go on from what the ledger now holds."
   return {
-    seen: (month) => Effect.sync(() => [...(months.get(month) ?? [])].map((since) => ({ since, cure }))),
-    note: (month, since) => Effect.sync(() => void months.set(month, (months.get(month) ?? new Set()).add(since))),
+    seen: (month) =>
+      Effect.sync(() => [...(months.get(month) ?? [])].map(([since, paidCalls]) => ({ since, paidCalls, cure }))),
+    note: (month, { since, paidCalls }) =>
+      Effect.sync(() => void months.set(month, (months.get(month) ?? new Map()).set(since, paidCalls))),
   }
 }
 
-/** Empty files whose names say it all, so that whatever damages the ledger's contents cannot damage them. */
+const DIGITS = 12
+
+/** A file for each record. Its name says which, so that whatever damages the ledger's contents cannot hide the loss. */
 export const fileWitness = (folder: string, storeId: string): Witness => {
   const prefix = (month: string): string => `ledger-seen-${storeId}-${month}-`
   return {
     seen: (month) =>
-      Effect.try(() => readdirSync(folder).filter((name) => name.startsWith(prefix(month)))).pipe(
-        Effect.orElseSucceed((): Array<string> => []),
-        Effect.map((names) =>
-          names.map((name) => ({
+      Effect.try(() =>
+        readdirSync(folder)
+          .filter((name) => name.startsWith(prefix(month)))
+          .map((name) => ({
             since: Number(name.slice(prefix(month).length)),
+            paidCalls: Number(readFileSync(join(folder, name), "latin1").slice(0, DIGITS)) || 0,
             cure: `Restore the ledger, or delete ${join(folder, name)} to go on from what it now holds.`,
           })),
+      ).pipe(Effect.orElseSucceed(() => [])),
+    note: (month, { since, paidCalls }) =>
+      Effect.ignore(
+        Effect.try(() =>
+          // Written over in place: truncating a file makes some file systems flush it.
+          withPrivate(join(folder, `${prefix(month)}${since}`), constants.O_WRONLY | constants.O_CREAT, (file) =>
+            writeSync(file, String(paidCalls).padStart(DIGITS, "0"), 0),
+          ),
         ),
       ),
-    note: (month, since) => {
-      const path = join(folder, `${prefix(month)}${since}`)
-      return Effect.ignore(Effect.try(() => existsSync(path) || touchPrivate(path)))
-    },
   }
 }
