@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs"
-import { describe, expect, it, vi } from "vitest"
+import { describe, expect, it } from "vitest"
 import { asked, mountDsh, upstream } from "../support/fake-dsh.ts"
 import { byOperation, hang, rows, sample, throttled } from "../support/upstream.ts"
 
@@ -31,16 +31,22 @@ describe("dsh-web-search-opencode", () => {
   })
 
   it("OPENCODE_WEBSEARCH_PROVIDER chooses, unless the row does", async () => {
-    vi.stubEnv("OPENCODE_WEBSEARCH_PROVIDER", "parallel")
-    for (const config of [{}, { provider: "exa" }, { use: ["tavily"] }]) await (await mountDsh(config)).search()
+    const env = { OPENCODE_WEBSEARCH_PROVIDER: "parallel" }
+    for (const config of [{}, { provider: "exa" }, { use: ["tavily"] }])
+      await (await mountDsh(config, { env })).search()
     expect(asked()).toEqual(["parallel", "exa", "tavily"])
   })
 
+  it.each(["exa", "wrong"])("a project's .env that sets it to %s is ignored", async (value) => {
+    await (await mountDsh({}, { env: keys, project: { OPENCODE_WEBSEARCH_PROVIDER: value } })).search()
+    expect(asked()).toEqual(["deepseek"])
+  })
+
   it("neither that variable nor an old option takes queries away from the user's own server", async () => {
-    vi.stubEnv("OPENCODE_WEBSEARCH_PROVIDER", "exa")
+    const env = { OPENCODE_WEBSEARCH_PROVIDER: "exa" }
     const searxng = { baseUrl: upstream.baseUrl("searxng") }
     const { backends } = await (
-      await mountDsh({ timeoutMs: 9000, exaApiKey: "", apiKey: "", backends: { searxng } })
+      await mountDsh({ timeoutMs: 9000, exaApiKey: "", apiKey: "", backends: { searxng } }, { env })
     ).page("overview")
     expect(backends.filter(({ routes }) => routes.length > 0).map(({ id }) => id)).toEqual(["searxng"])
   })
@@ -129,6 +135,12 @@ describe("@zx06/tavily", () => {
     const [provider, tool, ours] = upstream.requests().map((request) => request.body)
     expect([provider, tool]).toMatchObject([body, body])
     expect([ours.max_results, ours.search_depth]).toEqual([8, undefined])
+  })
+
+  it("our own searchDepth beats defaultSearchDepth", async () => {
+    const dsh = await mountDsh({ defaultSearchDepth: "advanced", backends: { tavily: { searchDepth: "basic" } } })
+    await dsh.tool("tavily_search", { query: "q" })
+    expect(last().body.search_depth).toBe("basic")
   })
 
   it("requestTimeoutMs ends a call", async () => {

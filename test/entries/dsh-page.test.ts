@@ -82,6 +82,41 @@ describe("keys", () => {
     expect(await dsh.page("removeKey", { backend: "deepseek" })).toHaveProperty("error")
     expect([asked(), dsh.stored]).toEqual([[], { DEEPSEEK_API_KEY: "before" }])
   })
+
+  const gateway = { baseUrl: upstream.baseUrl("deepseek") }
+  const model = (settings) => ({ services: { settings: { get: () => settings } } })
+
+  it("a gateway's key does not replace the model's, but may fill an empty slot", async () => {
+    const dsh = await mountDsh({ backends: { deepseek: gateway } }, { stored: { DEEPSEEK_API_KEY: "before" } })
+    expect((await backendIn(dsh, "deepseek")).slot.lock).toBe("model")
+    expect(await dsh.page("saveKey", { backend: "deepseek", key })).toEqual({ verdict: "locked" })
+    expect([asked(), dsh.stored]).toEqual([[], { DEEPSEEK_API_KEY: "before" }])
+    await dsh.page("removeKey", { backend: "deepseek" })
+    await dsh.page("saveKey", { backend: "deepseek", key })
+    expect(dsh.stored).toEqual({ DEEPSEEK_API_KEY: key })
+  })
+
+  it.each([
+    ["both use DeepSeek", {}, {}, "DEEPSEEK_API_KEY"],
+    ["both use the gateway", gateway, model({ baseURL: gateway.baseUrl }), "DEEPSEEK_API_KEY"],
+    ["the variable names the gateway", gateway, { env: { DEEPSEEK_BASE_URL: gateway.baseUrl } }, "DEEPSEEK_API_KEY"],
+    ["the model has another key", gateway, model({ apiKeyEnv: "MODEL_KEY" }), "DEEPSEEK_API_KEY"],
+    ["search has another key", { ...gateway, apiKey: { source: "env", id: "OTHER" } }, {}, "OTHER"],
+  ])("DeepSeek's key is saved when %s", async (_, deepseek, host, name) => {
+    const dsh = await mountDsh({ backends: { deepseek } }, { ...host, stored: { DEEPSEEK_API_KEY: "before" } })
+    await dsh.page("saveKey", { backend: "deepseek", key })
+    expect(dsh.stored).toEqual({ DEEPSEEK_API_KEY: "before", [name]: key })
+  })
+
+  it.each([
+    ["tavily_key", "tavily_key"],
+    ["a9f8e7d6c5b4a39281706f5e4d3c2b1a", "***"],
+  ])("a key is saved under the name %s, shown as %s", async (apiKeyEnv, name) => {
+    const dsh = await mountDsh({ apiKeyEnv })
+    await dsh.page("saveKey", { backend: "tavily", key })
+    expect(dsh.stored).toEqual({ [apiKeyEnv]: key })
+    expect((await backendIn(dsh, "tavily")).slot).toEqual({ name, holder: "saved" })
+  })
 })
 
 describe("what the page saves", () => {
@@ -157,6 +192,13 @@ describe("what the page saves", () => {
     await dsh.page("saveOptions", { options: { tavilyKeyless: true } })
     const { backends } = await dsh.page("overview")
     expect(backends.filter(({ routes }) => routes.length > 0).map(({ id }) => id)).toEqual(["searxng"])
+  })
+
+  it("keeps Tavily's tools off when the row does not search there", async () => {
+    const dsh = await mountDsh({ provider: "exa" })
+    await dsh.page("setEnabled", { backend: "tavily", enabled: false })
+    await expect(dsh.tool("tavily_search", { query: "q" })).rejects.toThrow("enabled")
+    expect(asked()).toEqual([])
   })
 
   it("uses a found Perplexity key only once its switch is on", async () => {

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest"
 import { dshTools } from "../../src/entries/dsh/tool-list.ts"
 import { asked, mountDsh, upstream } from "../support/fake-dsh.ts"
-import { echoKey, hang, healthy, rows, sample } from "../support/upstream.ts"
+import { byOperation, echoKey, hang, healthy, rows, sample } from "../support/upstream.ts"
 
 const env = { DEEPSEEK_API_KEY: "sk-planted-0123456789" }
 const onlyDeepSeek = { use: ["deepseek"] }
@@ -117,6 +117,51 @@ it.each([
   await expect(dsh.tool("tavily_search", { query: "q" })).rejects.toThrow(words)
   expect((await dsh.page("overview")).error.message).toContain(words)
   expect(asked()).toEqual([])
+})
+
+const ownServer = { searxng: { baseUrl: upstream.baseUrl("searxng") } }
+
+it.each([
+  [onlyDeepSeek, "use"],
+  [{ ...onlyDeepSeek, apiKey: "", allowKeyless: true }, "use"],
+  [{ backends: ownServer }, "a baseUrl"],
+  [{ backends: ownServer, provider: "exa" }, "a baseUrl"],
+])("with %j the Tavily tools are refused, whatever the page saved", async (config, reason) => {
+  const dsh = await mountDsh(config, { env: { TAVILY_API_KEY: "tvly-found" } })
+  await dsh.page("setEnabled", { backend: "tavily", enabled: true })
+  const url = "https://example.com/"
+  for (const name of ["search", "extract", "crawl", "map", "research"]) {
+    await expect(dsh.tool(`tavily_${name}`, { query: "q", input: "q", url, urls: [url] })).rejects.toThrow(
+      new RegExp(`${reason} leaves Tavily out.*backends.tavily.enabled to true`),
+    )
+  }
+  expect(asked()).toEqual([])
+})
+
+it.each([
+  { provider: "exa" },
+  { use: ["deepseek", "tavily"] },
+  { ...onlyDeepSeek, backends: { tavily: { enabled: true } } },
+  { ...onlyDeepSeek, apiKeyEnv: "TAVILY_API_KEY" },
+  { backends: ownServer, defaultMaxResults: 3 },
+])("with %j the Tavily tools answer", async (config) => {
+  expect(await (await mountDsh(config)).tool("tavily_search", { query: "q" })).toContain("tavily result 1")
+})
+
+it("a reload during a call says so, and hands back a research task's id", async () => {
+  upstream.on("deepseek", hang())
+  upstream.on("tavily", byOperation({ "research-status": hang() }))
+  const dsh = await mountDsh({ apiKey: "tvly-key" }, { env })
+  const calls = Promise.allSettled([dsh.search(), dsh.tool("tavily_research", { input: "Why?" })])
+  await Promise.all([upstream.requested("deepseek"), upstream.requested("tavily")])
+  await dsh.unmount()
+  const [{ requestId }] = dsh.audit().filter(({ status }) => status === "started")
+  const reloaded = "searchlayer was reloaded; call again."
+  expect((await calls).map(({ reason }) => reason.message)).toEqual([
+    reloaded,
+    `${reloaded} The research goes on: send request_id "${requestId}", not the input.`,
+  ])
+  await expect(dsh.search()).rejects.toThrow(reloaded)
 })
 
 it("reads a page as searchlayer_read", async () => {

@@ -94,6 +94,16 @@ describe("the provider deepseek-search", () => {
     expect(sent().body).toMatchObject({ query, ori_question: "What changed?" })
   })
 
+  it("drops a filter that cannot be read, with a note, and keeps the others", async () => {
+    const host = oldHost()
+    const unreadable = { country: "Atlantis", language: "Elvish", freshness: "hour", date_after: "soon" }
+    const { results } = await host.search(OLD, { query: "q", ...unreadable, domain_filter: ["example.com"] })
+    expect([results.length > 0, sent().body.query]).toEqual([true, "q site:example.com"])
+    expect(host.warnings).toEqual(Object.keys(unreadable).map((name) => expect.stringContaining(`Ignored "${name}"`)))
+    const learnt = { country: "China", language: "Chinese", freshness: "pw", max_tokens: 0 }
+    expect(await host.search(OLD, { query: "q", ...learnt })).toHaveProperty("results")
+  })
+
   it("gives page text far past the usual token budget, to every row", async () => {
     const page = (n: number) => Array.from({ length: 300 }, (_, i) => `Page ${n} makes point ${i} on tides.`).join(" ")
     upstream.on("deepseek", rows([1, 2, 3].map((n) => ({ url: `https://example.com/${n}`, text: page(n) }))))
@@ -212,6 +222,19 @@ describe("a key and its endpoint", () => {
     )
     expect(filled.error).toBe("missing_deepseek_api_key")
     expect(addresses).toEqual([])
+  })
+
+  it.each([
+    [undefined, {}],
+    [`${vendor}/v1`, {}],
+    [gateway, { baseUrl: gateway }],
+  ])("are stored when the typed key is also the shell's, with DEEPSEEK_BASE_URL %s", (relay, webSearch) => {
+    vi.stubEnv("DEEPSEEK_API_KEY", apiKey)
+    vi.stubEnv("DEEPSEEK_BASE_URL", relay)
+    const config = withSettings({ webSearch: { ...webSearch } }, OLD)
+    const provider = loadPlugin(config).providers[OLD]
+    provider.setConfiguredCredentialValue(config, apiKey)
+    expect(provider.getConfiguredCredentialValue(config)).toBe(apiKey)
   })
 
   it("are stored when the host's set-up hands in a typed key", () => {

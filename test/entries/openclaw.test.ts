@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs"
-import { describe, expect, it, vi } from "vitest"
+import { describe, expect, it, onTestFinished, vi } from "vitest"
 import { manifest, manifestFiles } from "../../scripts/generate/manifest.ts"
 import { UNTRUSTED } from "../../src/entries/tools/render.ts"
 import { withSettings } from "../support/openclaw.ts"
 import { loadPlugin, upstream } from "../support/openclaw-fake.ts"
-import { byOperation, rows, sample, status } from "../support/upstream.ts"
+import { byOperation, hang, rows, sample, status } from "../support/upstream.ts"
 
 const backends = { deepseek: { apiKey: "sk-deepseek-key" }, tavily: { apiKey: "tvly-tavily-key" } }
 const hostWith = (settings = {}, ...rest) => loadPlugin(withSettings({ backends, ...settings }, ...rest))
@@ -42,6 +42,14 @@ describe("the provider searchlayer", () => {
     upstream.on("deepseek", rows([{ url: "https://example.com/", text }]))
     const { results } = await hostWith().search("searchlayer", { query: "tides", ...budget })
     expect(results[0].snippet.length).toSatisfy((length: number) => length > 0 && length < 300)
+  })
+
+  it("takes Brave's words for freshness, and a budget of 0 as none", async () => {
+    const host = hostWith({ use: ["tavily"] })
+    for (const freshness of ["pd", "pw", "pm", "py"]) await host.search("searchlayer", { query: "q", freshness })
+    expect(upstream.requests().map(({ body }) => body.time_range)).toEqual(["day", "week", "month", "year"])
+    const { results } = await host.search("searchlayer", { query: "q", max_tokens: 0, max_tokens_per_page: 0 })
+    expect(results[4].snippet).toBe("This is what tavily found about q, at rank 5.")
   })
 
   it("takes the host's own count under ours, and asks for no more rows than the host shows", async () => {
@@ -132,6 +140,33 @@ describe("the tools", () => {
     expect(quoted.map((line) => line.slice(2)).join("")).toBe(report.replaceAll("\n", ""))
     expect(parts.at(-1)).toContain("[1] https://a.example")
     await expect(host.tool("tavily_research", { request_id: "task-1", part: 99 })).rejects.toThrow(`1 to ${count}`)
+  })
+
+  it.each([{ use: ["deepseek"] }, { webSearch: { baseUrl: upstream.baseUrl("deepseek") } }])(
+    "refuse Tavily's, until it is named, given %j",
+    async (settings) => {
+      vi.stubEnv("TAVILY_API_KEY", "tvly-found")
+      const args = { url: "https://example.com/a", input: "Why?" }
+      const host = loadPlugin(withSettings(settings))
+      for (const name of all.slice(1)) await expect(host.tool(name, args)).rejects.toThrow("leaves Tavily out")
+      expect(upstream.requests()).toEqual([])
+      host.config = withSettings({ ...settings, backends: { tavily: { enabled: true } } })
+      expect(await host.tool("tavily_map", args)).toContain("example.com/a")
+    },
+  )
+
+  it("hand back a research task's id before the host would drop a reload", async () => {
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] })
+    onTestFinished(() => void vi.useRealTimers())
+    upstream.on("tavily", byOperation({ "research-status": hang() }))
+    const host = hostWith()
+    const answer = host.tool("tavily_research", { input: "Why?" })
+    await upstream.requested("tavily")
+    await vi.waitFor(() => expect(host.audit()).toHaveLength(1), { interval: 1 })
+    await vi.advanceTimersByTimeAsync(50_000)
+    const [{ requestId }] = host.audit()
+    expect(await answer).toContain(`call later with request_id "${requestId}"`)
+    expect(host.audit()).toMatchObject([{ status: "started" }, { status: "ok", requestId }])
   })
 
   it("never start a task for a later part", async () => {

@@ -112,6 +112,20 @@ it("keeps what was typed when a value is refused; the agent's next search obeys 
   await page.getByRole("img", { name: "By UTC day and backend" }).locator("rect").first().waitFor()
 })
 
+it("does not write a saved edit again over a later change", async () => {
+  await tab("Options")
+  await page.getByLabel("Results per search").fill("2")
+  await page.keyboard.press("Enter")
+  await shows("Saved. The next search uses it.")
+  await post({ call: "saveOptions", args: { options: { count: 6 } } })
+  await tab("Options")
+  await expect.poll(() => page.getByLabel("Results per search").inputValue(), { timeout: 20_000 }).toBe("6")
+  await page.getByLabel("Daily cap").fill("5")
+  await page.keyboard.press("Enter")
+  await shows("Saved. The next search uses it.")
+  expect((await (await post({ call: "overview" })).json()).value.options.saved).toEqual({ count: 6, dailyUsd: 5 })
+})
+
 it("reorders and switches off by keyboard, and keeps the focus", async () => {
   await page.getByRole("button", { name: "Move DeepSeek down" }).press("Enter")
   await shows("The next search goes to Brave.")

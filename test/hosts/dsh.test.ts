@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs"
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from "vitest"
@@ -104,6 +104,16 @@ it("resumes an unfinished research task in a later run, without creating another
   const { results } = await dsh.turn([look, look])
   expect(results[1].text).toMatch(/is complete[^]*# Why\?[^]*Sources:/)
   expect(upstream.requests().filter(({ operation }) => operation === "research")).toHaveLength(1)
+})
+
+it("takes OPENCODE_WEBSEARCH_PROVIDER from the launch environment, and not from a project's .env", async () => {
+  dsh.configure({ searchlayer: on("deepseek", "exa") })
+  dsh.setCredentials({ DEEPSEEK_API_KEY: "sk-stored" })
+  const dotenv = join(dsh.workspace, ".env")
+  writeFileSync(dotenv, "OPENCODE_WEBSEARCH_PROVIDER=exa\n")
+  onTestFinished(() => rmSync(dotenv))
+  for (const env of [{}, { OPENCODE_WEBSEARCH_PROVIDER: "exa" }]) await dsh.turn([search("effect")], { env })
+  expect(upstream.requests().map(({ vendor }) => vendor)).toEqual(["deepseek", "exa"])
 })
 
 it("a typo in the settings does not stop the host", async () => {

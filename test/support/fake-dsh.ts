@@ -18,10 +18,7 @@ vi.stubGlobal("fetch", (address, init) => {
   if (backend === undefined) throw new Error(`No fake for ${url}`)
   return realFetch(url.replace(backend.baseUrl, upstream.baseUrl(backend.id)), init)
 })
-beforeEach(() => {
-  upstream.reset()
-  vi.stubEnv("OPENCODE_WEBSEARCH_PROVIDER", undefined)
-})
+beforeEach(() => void upstream.reset())
 afterAll(() => upstream.close())
 
 /** The vendors that were asked, in order. */
@@ -33,21 +30,28 @@ const registry = (map, field) => (item) => {
   return () => map.delete(item[field])
 }
 
-/** `env` is the launch environment, `stored` the credentials file, and `services` replaces or adds services. */
-export async function mountDsh(config?: unknown, { env = {}, stored = {}, services = {}, taken = [] } = {}) {
+/** `env` is the launch environment, `stored` the credentials file, `project` its `.env`, and `services` replaces or adds services. */
+export async function mountDsh(
+  config?: unknown,
+  { env = {}, stored = {}, project = {}, services = {}, taken = [] } = {},
+) {
   const home = tempDir("dsh-home")
   const folder = join(home, "searchlayer")
   const [providers, tools, routes] = [new Map(), new Map(), new Map()]
   for (const name of taken) (name === "tavily" ? providers : tools).set(name, "theirs")
   const [disposers, starting] = [[], []]
+  const find = (name) =>
+    Object.entries({ env, file: stored, "project-env": project })
+      .map(([source, values]) => ({ source, value: values[name] }))
+      .find(({ value }) => value)
   const all = {
     web: { searchProviderId: "searchlayer", registerSearchProvider: registry(providers, "id") },
     tools: { register: registry(tools, "name") },
     credentials: {
-      resolve: async (name) => ((env[name] ?? stored[name]) ? { value: env[name] ?? stored[name] } : undefined),
+      resolve: async (name) => find(name),
       describe: async (name) => ({
-        configured: name in env || name in stored,
-        source: name in env ? "env" : "file",
+        configured: find(name) !== undefined,
+        source: find(name)?.source,
         writable: !(name in env),
       }),
       set: async (name, value) => void (stored[name] = value),
@@ -67,8 +71,9 @@ export async function mountDsh(config?: unknown, { env = {}, stored = {}, servic
   }
   apply(host, config)
   await Promise.all(starting)
+  const unmount = () => Promise.all(disposers.map((dispose) => dispose()))
   onTestFinished(async () => {
-    await Promise.all(disposers.map((dispose) => dispose()))
+    await unmount()
     rmSync(home, { recursive: true })
   })
 
@@ -84,6 +89,7 @@ export async function mountDsh(config?: unknown, { env = {}, stored = {}, servic
     tools,
     route,
     stored,
+    unmount,
     search: (query = "effect", provider = "searchlayer", signal?: AbortSignal) =>
       providers.get(provider).search({ query, maxResults: 8 }, signal),
     async tool(name, args, signal?: AbortSignal) {

@@ -40,8 +40,8 @@ export interface HostTool {
 }
 
 export interface Credentials {
-  resolve(name: string): Promise<{ readonly value: string } | undefined>
-  /** `source` is `file` for what `set` stored, `env` for the launch environment, and otherwise a `.env` file. */
+  /** `source` is `env` for the launch environment, `file` for what `set` stored, or `project-env` or `user-env`. */
+  resolve(name: string): Promise<{ readonly value: string; readonly source: string } | undefined>
   describe(
     name: string,
   ): Promise<{ readonly configured: boolean; readonly source?: string; readonly writable: boolean }>

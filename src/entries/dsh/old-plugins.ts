@@ -1,11 +1,12 @@
 // The settings of dsh-web-search-opencode and @zx06/tavily, which our row takes as they are.
 import * as Fnv1a from "effect/encoding/Fnv1a"
-import * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
+import * as Struct from "effect/Struct"
 import { type BackendSettings, between, defaults, type Overrides, wholeBetween } from "../../domain/settings.ts"
 import { SearchDepth } from "../../domain/tavily.ts"
 import { SECOND } from "../../domain/time.ts"
 import type { TavilyOptions } from "../../services/Tavily.ts"
+import { givenKeys } from "../shared/given-keys.ts"
 
 const optional = Schema.optionalKey
 const Key = optional(Schema.RedactedFromValue(Schema.String))
@@ -40,22 +41,27 @@ const secondsOf = (ms: number | undefined): number | undefined => ms && ms / SEC
 const naming = (id: string, own: Readonly<Record<string, unknown>>): Record<string, BackendSettings> =>
   Object.values(own).every((value) => value === undefined) ? {} : { [id]: own }
 
-const unlessBlank = (key: Redacted.Redacted | undefined): Redacted.Redacted | undefined =>
-  key && Redacted.value(key).trim() !== "" ? key : undefined
-
 /** Both plugins' keys. `hasCredential`: the credential that `apiKeyEnv` names has a value, which beats `apiKey`. */
 export const oldKeys = (old: OldSettings, hasCredential: boolean): Overrides => {
   const id = old.apiKeyEnv || TAVILY_VARIABLE
-  const literal = unlessBlank(old.apiKey)
+  const literal = givenKeys(old.apiKey)[0]
   const credential = id === TAVILY_VARIABLE && literal === undefined ? undefined : { source: "env", id }
   return {
     backends: {
-      ...naming("exa", { apiKey: unlessBlank(old.exaApiKey) }),
-      ...naming("parallel", { apiKey: unlessBlank(old.parallelApiKey) }),
+      ...naming("exa", { apiKey: givenKeys(old.exaApiKey)[0] }),
+      ...naming("parallel", { apiKey: givenKeys(old.parallelApiKey)[0] }),
       ...naming("tavily", { apiKey: hasCredential ? credential : (literal ?? credential) }),
     },
   }
 }
+
+/** Names Tavily if the row has any of @zx06/tavily's keys. */
+export const namingTavily = (old: OldSettings): Overrides => ({
+  backends: naming("tavily", {
+    ...Struct.pick(old, ["defaultMaxResults", "defaultSearchDepth", "requestTimeoutMs", "researchTimeoutMs"]),
+    apiKey: old.apiKeyEnv || givenKeys(old.apiKey)[0],
+  }),
+})
 
 export const backendsOf = (provider: typeof OpencodeProvider.Type): Array<string> =>
   provider === "auto" ? ["exa", "parallel"] : [provider]
@@ -95,7 +101,7 @@ export interface TavilyDefaults {
 /** @zx06/tavily's options and defaults, for the provider `tavily` and the five tools. */
 export const tavilyDefaults = (old: OldSettings, own: BackendSettings | undefined): TavilyDefaults => ({
   count: old.defaultMaxResults ?? 5,
-  searchDepth: old.defaultSearchDepth ?? String(own?.["searchDepth"] ?? "advanced"),
+  searchDepth: String(own?.["searchDepth"] ?? old.defaultSearchDepth ?? "advanced"),
   requestSeconds: secondsOf(old.requestTimeoutMs),
   researchSeconds: secondsOf(old.researchTimeoutMs),
   allowKeyless: own?.allowKeyless,

@@ -45,7 +45,7 @@ export const overview = Effect.fnUntraced(function* ({
     if (backend === undefined) continue
     // Such a backend waits to be named, and the page's switch is what names it.
     const waits = status.state === "no-key" && backend.key?.onlyWhenNamed && !isNamed(backend, policy)
-    const slot = yield* slotOf(plugin.credentials, backend, settings)
+    const slot = yield* slotOf(plugin, backend, settings)
     backends.push({ ...status, state: waits ? "off" : status.state, permitted: permitted.includes(status.id), slot })
   }
 

@@ -68,12 +68,12 @@ const handlers: { readonly [Name in keyof Calls]: Handler<ReturnType<Calls[Name]
     { backend: BackendId, key: Schema.RedactedFromValue(Schema.String), unchecked: Schema.optionalKey(Schema.Boolean) },
     ({ plugin, current }, args) =>
       Effect.flatMap(Effect.zip(backendOf(args.backend), current), ([backend, settings]) =>
-        saveKey(plugin.credentials, backend, settings, args),
+        saveKey(plugin, backend, settings, args),
       ),
   ),
   removeKey: taking({ backend: BackendId }, ({ plugin, current }, args) =>
     Effect.flatMap(Effect.zip(backendOf(args.backend), current), ([backend, settings]) =>
-      removeKey(plugin.credentials, backend, settings),
+      removeKey(plugin, backend, settings),
     ),
   ),
   saveOptions: taking({ options: Schema.Record(Schema.String, Schema.Unknown) }, (context, { options: typed }) => {

@@ -1,55 +1,66 @@
-import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import type { Backend } from "../../domain/backend.ts"
 import { type InvalidSettings, StoreFailure } from "../../domain/errors.ts"
+import { endpointOf } from "../../domain/routes.ts"
 import { isForRelay } from "../../layers/dispatch/keys.ts"
 import type { Secrets } from "../../services/Secrets.ts"
 import { Status } from "../../services/Status.ts"
-import type { Credentials } from "./host.ts"
+import { givenKeys } from "../shared/given-keys.ts"
+import type { Plugin } from "./plugin.ts"
 import type { KeyOutcome, KeySlot } from "./protocol.ts"
+import { modelUsesElsewhere } from "./secrets.ts"
 import type { DshSettings } from "./settings.ts"
 
 /** The credential that a backend's key is read from. There is none when the row gives the key itself, or several. */
 const credentialOf = (backend: Backend, { policy, tavilyCredential }: DshSettings): string | undefined => {
   if (backend.id === "tavily" && tavilyCredential) return tavilyCredential
-  const [given, ...more] = Arr.ensure(policy.backends[backend.id]?.apiKey ?? []).filter(
-    (key) => !Redacted.isRedacted(key) || Redacted.value(key).trim() !== "",
-  )
+  const [given, ...more] = givenKeys(policy.backends[backend.id]?.apiKey)
   if (given === undefined) return backend.key?.variable
   return more.length > 0 || Redacted.isRedacted(given) || given.source !== "env" ? undefined : given.id
 }
 
+/** What DSH takes as a credential's name. */
+const CREDENTIAL_NAME = /^[A-Za-z_]\w*$/
+
+/** A key pasted where a credential's name belongs must not reach the browser. */
+const shown = (name: string): string => (/^(?:[A-Z_][A-Z0-9_]{0,63}|[a-z_]{1,62}\d{0,2})$/.test(name) ? name : "***")
+
 export const slotOf = Effect.fnUntraced(function* (
-  credentials: Credentials | undefined,
+  plugin: Plugin,
   backend: Backend,
   settings: DshSettings,
 ): Effect.fn.Return<KeySlot, never, Secrets> {
-  const name = credentialOf(backend, settings)
-  // A key pasted where a credential's name belongs must not reach the browser.
-  if (name === undefined || !/^[A-Z_][A-Z0-9_]{0,63}$/.test(name))
-    return { name: undefined, holder: undefined, lock: "config" }
+  const { credentials } = plugin
+  const id = credentialOf(backend, settings)
+  if (id === undefined || !CREDENTIAL_NAME.test(id)) return { name: undefined, holder: undefined, lock: "config" }
+  const name = shown(id)
   if (credentials === undefined) return { name, holder: undefined, lock: "no-service" }
-  const { configured, source, writable } = yield* Effect.promise(() => credentials.describe(name))
+  const { configured, source, writable } = yield* Effect.promise(() => credentials.describe(id))
   const holder = !configured ? undefined : !writable ? "environment" : source === "file" ? "saved" : "dotenv"
-  const isRelays = name === backend.key?.variable && (yield* isForRelay(backend, settings.policy))
-  return { name, holder, lock: isRelays ? "relay" : writable ? undefined : "environment" }
+  if (id === backend.key?.variable && (yield* isForRelay(backend, settings.policy)))
+    return { name, holder, lock: "relay" }
+  if (!writable) return { name, holder, lock: "environment" }
+  const endpoint = endpointOf(backend, settings.policy)
+  const isModels = configured && (yield* Effect.promise(() => modelUsesElsewhere(plugin, id, endpoint)))
+  return { name, holder, lock: isModels ? "model" : undefined }
 })
 
 // The host's own message is not passed on, since it could quote what it was given.
 const writing = (name: string, write: () => Promise<void>): Effect.Effect<void, StoreFailure> =>
   Effect.tryPromise({
     try: write,
-    catch: () => new StoreFailure({ problem: `DSH could not write the credential ${name}` }),
+    catch: () => new StoreFailure({ problem: `DSH could not write the credential ${shown(name)}` }),
   })
 
 export const saveKey = Effect.fnUntraced(function* (
-  credentials: Credentials | undefined,
+  plugin: Plugin,
   backend: Backend,
   settings: DshSettings,
   { key, unchecked }: { readonly key: Redacted.Redacted; readonly unchecked?: boolean },
 ): Effect.fn.Return<KeyOutcome, InvalidSettings | StoreFailure, Secrets | Status> {
-  const { name, lock } = yield* slotOf(credentials, backend, settings)
+  const [{ credentials }, name] = [plugin, credentialOf(backend, settings)]
+  const { lock } = yield* slotOf(plugin, backend, settings)
   if (!credentials || !name || lock) return { verdict: "locked" }
   const check = yield* (yield* Status).checkKey(backend.id, key)
   if (check.verdict === "refused" || (check.verdict === "unknown" && !unchecked)) return check
@@ -58,12 +69,14 @@ export const saveKey = Effect.fnUntraced(function* (
 })
 
 export const removeKey = Effect.fnUntraced(function* (
-  credentials: Credentials | undefined,
+  plugin: Plugin,
   backend: Backend,
   settings: DshSettings,
 ): Effect.fn.Return<void, StoreFailure, Secrets> {
-  const { name, holder, lock } = yield* slotOf(credentials, backend, settings)
-  if (!credentials || !name || lock || holder !== "saved")
+  const [{ credentials }, name] = [plugin, credentialOf(backend, settings)]
+  const { holder, lock } = yield* slotOf(plugin, backend, settings)
+  // A gateway's key that was saved into the model's empty slot must be able to leave it again.
+  if (!credentials || !name || (lock && lock !== "model") || holder !== "saved")
     return yield* new StoreFailure({ problem: `${backend.id} has no key that this page can remove` })
   yield* writing(name, () => credentials.unset(name))
 })

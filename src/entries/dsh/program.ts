@@ -10,7 +10,6 @@ import type { SearchAnswer } from "../../services/Search.ts"
 import { Secrets } from "../../services/Secrets.ts"
 import { Settings } from "../../services/Settings.ts"
 import { makeBridge } from "../shared/bridge.ts"
-import { problemOf } from "../shared/problems.ts"
 import { layerProgram } from "../shared/program.ts"
 import { tavilyResearch, tavilyTools } from "../tools/tavily.ts"
 import { callTool } from "../tools/tool.ts"
@@ -40,14 +39,13 @@ export const makeProgram = (plugin: Plugin): DshProgram => {
   const stateFolder =
     plugin.host.get("dshHomePath")?.("searchlayer") ??
     join(process.env["DSH_HOME"] || join(homedir(), ".dsh"), "searchlayer")
-  const secrets = credentialSecrets(plugin)
   const saved = savedFile(stateFolder)
-  const settingsWith = rowSettings(plugin.config, secrets)
+  const settingsWith = rowSettings(plugin)
   const current = Effect.flatMap(saved.read, settingsWith)
-  const { run, dispose } = makeBridge(
+  const { run, runTool, dispose } = makeBridge(
     layerProgram({
       settings: Layer.succeed(Settings, { current: Effect.map(current, ({ policy }) => policy) }),
-      secrets: Layer.succeed(Secrets, secrets),
+      secrets: Layer.succeed(Secrets, credentialSecrets(plugin)),
       transport: layerFetch,
       stateFolder,
     }),
@@ -68,14 +66,11 @@ export const makeProgram = (plugin: Plugin): DshProgram => {
       const tool = dshTools.find((each) => each.name === name)
       if (tool === undefined) throw new Error(`searchlayer has no tool ${name}.`)
       const options = tavilyTools.includes(tool)
-        ? Effect.map(current, ({ tavily }) => tavilyOptions(tavily, tool === tavilyResearch))
+        ? Effect.flatMap(current, ({ tavily, tavilyConsent }) =>
+            Effect.as(tavilyConsent, tavilyOptions(tavily, tool === tavilyResearch)),
+          )
         : undefined
-      try {
-        return await run(Effect.map(callTool(tool, args, { caller, options }), tool.render), signal)
-      } catch (error) {
-        signal?.throwIfAborted()
-        throw new Error(problemOf(error).message)
-      }
+      return runTool(Effect.map(callTool(tool, args, { caller, options }), tool.render), signal)
     },
     answerPage: (body, signal) =>
       run(Effect.tap(answerPage({ plugin, saved, settingsWith, current }, body), checkTavily), signal),

@@ -17,12 +17,12 @@ export type OptionName = keyof Options
 
 /** Where the page would store a backend's key. It never holds the key. */
 export interface KeySlot {
-  /** The credential's name. */
+  /** The credential's name, unless it looks like a key. */
   readonly name: string | undefined
   /** Where that credential's value comes from, if it has one. Only a `saved` one can be removed here. */
   readonly holder: "saved" | "environment" | "dotenv" | undefined
   /** Why a key saved here would not be used, or would do harm. */
-  readonly lock: "environment" | "config" | "relay" | "no-service" | undefined
+  readonly lock: "environment" | "config" | "relay" | "model" | "no-service" | undefined
 }
 
 export interface BackendView extends BackendStatus {

@@ -12,9 +12,10 @@ import {
   settingsSchema,
 } from "../../domain/settings.ts"
 import { builtInBackends } from "../../layers/backends/all.ts"
-import type { Secrets } from "../../services/Secrets.ts"
+import { requireTavilyConsent } from "../shared/tavily-consent.ts"
 import {
   backendsOf,
+  namingTavily,
   oldFields,
   oldKeys,
   type OldSettings,
@@ -24,11 +25,15 @@ import {
   type TavilyDefaults,
   tavilyDefaults,
 } from "./old-plugins.ts"
+import type { Plugin } from "./plugin.ts"
 import type { Saved } from "./saved.ts"
+import { credentialSecrets, usersVariable } from "./secrets.ts"
 
 export interface DshSettings {
   readonly policy: Policy
   readonly tavily: TavilyDefaults
+  /** Fails if the row leaves Tavily out. The old `provider` does not: the tools work whichever is chosen. */
+  readonly tavilyConsent: Effect.Effect<void, InvalidSettings>
   /** The order of `policy.use` varies with the query. */
   readonly isSplit: boolean
   readonly charactersPerResult: number | undefined
@@ -48,18 +53,23 @@ const permittedBy = (policy: Policy): Array<string> => {
   return allowedBackends(builtInBackends, override(policy, { backends: allOn })).map(({ id }) => id)
 }
 
-/** Leaves out the settings of backends that the policy does not permit, since naming one can permit it. */
+/** Leaves out the settings of backends that the policy does not permit, since naming one can permit it. Off stays off. */
 const within = (policy: Policy, overrides: Overrides): Overrides => {
   const permitted = permittedBy(policy)
   const kept = Object.entries(overrides.backends ?? {}).filter(
-    ([id]) => permitted.includes(id) || builtInBackends.some((each) => each.id === id && isNamed(each, policy)),
+    ([id, { enabled }]) =>
+      enabled === false ||
+      permitted.includes(id) ||
+      builtInBackends.some((each) => each.id === id && isNamed(each, policy)),
   )
   return { ...overrides, backends: Object.fromEntries(kept) }
 }
 
+const ownIn = (row: Overrides & OldSettings): Overrides => Struct.omit(row, Struct.keys(oldFields))
+
 /** Our own settings, over the old plugins'. */
 const policyOfRow = (row: Overrides & OldSettings, hasTavilyCredential: boolean): Policy => {
-  const own: Overrides = Struct.omit(row, Struct.keys(oldFields))
+  const own = ownIn(row)
   const keys = oldKeys(row, hasTavilyCredential)
   const use = row.provider && backendsOf(row.provider)
   const stated = [{ ...keys, use }, own].reduce(override, defaults)
@@ -80,19 +90,18 @@ const withSaved = (policy: Policy, { order, enabled = {}, options = {} }: Saved)
 }
 
 /** Decodes the row once. The function lays what the page saved over it, with the keys as they are at that moment. */
-export const rowSettings = (
-  config: unknown,
-  secrets: Secrets["Service"],
-): ((saved: Saved) => Effect.Effect<DshSettings, InvalidSettings>) => {
-  const decoded = decodeRow(config)
-  const variables = decodeVariables({ [PROVIDER_VARIABLE]: process.env[PROVIDER_VARIABLE] ?? "" })
+export const rowSettings = (plugin: Plugin): ((saved: Saved) => Effect.Effect<DshSettings, InvalidSettings>) => {
+  const decoded = decodeRow(plugin.config)
+  const secrets = credentialSecrets(plugin)
   return Effect.fnUntraced(function* (saved) {
     const row = yield* Effect.fromResult(decoded)
     const credential = row.apiKeyEnv || TAVILY_VARIABLE
     const stated = policyOfRow(row, !!row.apiKey && !!(yield* secrets.read({ source: "env", id: credential })))
 
-    // A project's .env can set the variable, so it only chooses among the backends that the row permits.
-    const fromVariable = stated.use ? undefined : (yield* Effect.fromResult(variables))[PROVIDER_VARIABLE]
+    // The variable only chooses among the backends that the row permits.
+    const variable = stated.use ? undefined : yield* usersVariable(plugin, PROVIDER_VARIABLE)
+    const variables = yield* Effect.fromResult(decodeVariables(variable ? { [PROVIDER_VARIABLE]: variable } : {}))
+    const fromVariable = variables[PROVIDER_VARIABLE]
     const chosen = fromVariable ? backendsOf(fromVariable).filter((id) => permittedBy(stated).includes(id)) : []
     const policy = chosen.length > 0 ? { ...stated, use: chosen } : stated
 
@@ -107,6 +116,7 @@ export const rowSettings = (
         requestSeconds: tavilyTimeoutSeconds ?? tavily.requestSeconds,
         allowKeyless: tavilyKeyless ?? tavily.allowKeyless,
       },
+      tavilyConsent: requireTavilyConsent([namingTavily(row), ownIn(row)].reduce(override, defaults)),
       isSplit: row.use === undefined && policy.use?.length === 2,
       charactersPerResult: row.contextMaxCharacters,
       permitted: permittedBy(policy),

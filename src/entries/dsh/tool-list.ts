@@ -1,6 +1,6 @@
 import { tavilyTools } from "../tools/tavily.ts"
 import type { Tool } from "../tools/tool.ts"
-import { webRead } from "../tools/web.ts"
+import { searchlayerRead } from "../tools/web.ts"
 
 /** The tools that DSH gets. `cards.json` is generated from them, so that declaring them loads no Effect. */
-export const dshTools: ReadonlyArray<Tool> = [{ ...webRead, name: "searchlayer_read" }, ...tavilyTools]
+export const dshTools: ReadonlyArray<Tool> = [searchlayerRead, ...tavilyTools]

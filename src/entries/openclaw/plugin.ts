@@ -10,7 +10,6 @@ import { Secrets } from "../../services/Secrets.ts"
 import { Settings } from "../../services/Settings.ts"
 import type { Invocation } from "../cli/command-line.ts"
 import { makeBridge } from "../shared/bridge.ts"
-import { problemOf } from "../shared/problems.ts"
 import { layerProgram, type Program } from "../shared/program.ts"
 import {
   type Execution,
@@ -101,14 +100,11 @@ export const makePlugin = (api: HostApi): Plugin => {
     },
 
     async tool(name, args, config = api.runtime.config.current(), caller, signal) {
-      try {
-        const text = await run({ config, provider: "searchlayer" }, runTool(name, args, caller, stateFolder), signal)
-        // Behind `tool_call` the model is shown `details` too, out of the same allowance.
-        return { content: [{ type: "text", text }], details: {} }
-      } catch (error) {
-        signal?.throwIfAborted()
-        throw new Error(problemOf(error).message)
-      }
+      const call = runTool(name, args, caller, stateFolder)
+      const scope: Scope = { config, provider: "searchlayer" }
+      const text = await bridge.runTool(Effect.provideService(call, CurrentScope, scope), signal)
+      // Behind `tool_call` the model is shown `details` too, out of the same allowance.
+      return { content: [{ type: "text", text }], details: {} }
     },
 
     command: async (invocation, config) =>

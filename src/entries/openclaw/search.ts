@@ -1,15 +1,21 @@
 import * as Arr from "effect/Array"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
+import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import * as Str from "effect/String"
+import * as Struct from "effect/Struct"
 import { MissingApiKey, type SearchError } from "../../domain/errors.ts"
 import { readOperators } from "../../domain/operators.ts"
+import { parseQuery } from "../../domain/query.ts"
 import type { SearchResult } from "../../domain/results.ts"
 import { allowedBackends } from "../../domain/routes.ts"
-import { type Policy, wholeBetween } from "../../domain/settings.ts"
+import { type Policy, sitesOf, wholeBetween } from "../../domain/settings.ts"
 import { withinCharacters } from "../../domain/sift.ts"
+import { quote } from "../../domain/text.ts"
 import { deepseek } from "../../layers/backends/deepseek.ts"
 import { recorded } from "../../layers/recorded.ts"
+import { note } from "../../services/CallLog.ts"
 import { Search, type SearchOptions } from "../../services/Search.ts"
 import { problemOf } from "../shared/problems.ts"
 import type { Program } from "../shared/program.ts"
@@ -18,7 +24,19 @@ import { largestWithin, shownSize } from "./allowance.ts"
 import type { ProviderId } from "./host.ts"
 
 const text = Schema.optionalKey(Schema.String)
-const tokens = Schema.optionalKey(wholeBetween(1, 1_000_000))
+const tokens = Schema.optionalKey(wholeBetween(0, 1_000_000))
+
+/** The short forms are Brave's, which models have learnt from the host's own provider. */
+const RECENCY = {
+  day: "day",
+  week: "week",
+  month: "month",
+  year: "year",
+  pd: "day",
+  pw: "week",
+  pm: "month",
+  py: "year",
+} as const
 
 /** The host's fixed arguments of `web_search`, and the old plugin's two. `ui_lang` filters nothing, so it is ignored. */
 const SearchArgs = Schema.Struct({
@@ -27,7 +45,7 @@ const SearchArgs = Schema.Struct({
   country: text,
   language: text,
   search_lang: text,
-  freshness: Schema.optionalKey(Schema.Literals(["day", "week", "month", "year"])),
+  freshness: Schema.optionalKey(Schema.Literals(Struct.keys(RECENCY))),
   date_after: text,
   date_before: text,
   domain_filter: Schema.optionalKey(Schema.Array(Schema.String)),
@@ -45,19 +63,34 @@ const optionsOf = (args: typeof SearchArgs.Type, policy: Policy): SearchOptions 
   // Options for a backend also name it, and a model's argument must not add a vendor that the settings leave out.
   const forDeepseek = (needContent ?? oriQuestion) !== undefined && allowedBackends([deepseek], policy).length > 0
   return {
-    // Brave's word for no country, which models have learnt from the host's own provider.
-    country: args.country?.toUpperCase() === "ALL" ? undefined : args.country,
+    country: args.country,
     language: args.language ?? args.search_lang,
-    recency: args.freshness,
+    recency: args.freshness && RECENCY[args.freshness],
     after: args.date_after,
     before: args.date_before,
     includeDomains: domains.filter((domain) => !domain.startsWith("-")),
     excludeDomains: domains.filter((domain) => domain.startsWith("-")).map((domain) => domain.slice(1)),
-    maxTokens: args.max_tokens,
-    maxTokensPerResult: args.max_tokens_per_page,
+    // A model fills a field that it does not want with 0.
+    maxTokens: args.max_tokens || undefined,
+    maxTokensPerResult: args.max_tokens_per_page || undefined,
     backends: forDeepseek ? { deepseek: { needContent, oriQuestion } } : undefined,
   }
 }
+
+/** The old plugin ignored the host's filters, so one that cannot be read must not fail a search that used to work. */
+const withoutUnreadable = Effect.fnUntraced(function* (raw: unknown, policy: Policy): Effect.fn.Return<unknown> {
+  if (!Predicate.isObject(raw)) return raw
+  const context = { count: 1, sites: sitesOf(policy), now: yield* Clock.currentTimeMillis }
+  const isReadable = ([name, value]: readonly [string, unknown]): Effect.Effect<boolean> =>
+    searchParameters.decode({ [name]: value, query: "any" }).pipe(
+      Effect.flatMap((args) =>
+        Effect.fromResult(parseQuery(args.query, { ...context, filters: optionsOf(args, policy) })),
+      ),
+      Effect.as(true),
+      Effect.catch(({ message }) => Effect.as(note(`Ignored ${quote(name)}: ${message}`), false)),
+    )
+  return Object.fromEntries(yield* Effect.filter(Object.entries(raw), isReadable))
+})
 
 /** The host shows a model no more rows than this. */
 const HOST_ROWS = 10
@@ -107,7 +140,9 @@ export const search = (
   recorded(
     { tool: provider, target: targetOf(raw), caller },
     Effect.fnUntraced(function* (policy) {
-      const args = yield* searchParameters.decode(raw)
+      const args = yield* searchParameters.decode(
+        provider === "searchlayer" ? raw : yield* withoutUnreadable(raw, policy),
+      )
       // Rows that the model will not see would still take their share of the token budget.
       const count = provider === "searchlayer" ? Math.min(args.count ?? policy.count, HOST_ROWS) : args.count
       const { query, results } = yield* (yield* Search).search(args.query, { ...optionsOf(args, policy), count })

@@ -1,5 +1,3 @@
-import * as Arr from "effect/Array"
-import * as Redacted from "effect/Redacted"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import type { InvalidSettings } from "../../domain/errors.ts"
@@ -21,6 +19,7 @@ import {
 import { builtInBackends } from "../../layers/backends/all.ts"
 import { deepseekOptions } from "../../layers/backends/deepseek.ts"
 import { forLatest } from "../../layers/settings.ts"
+import { givenKeys } from "../shared/given-keys.ts"
 import { type HostConfig, type ProviderId, settingsIn } from "./host.ts"
 
 /** What the provider `deepseek-search` does unless `webSearch` says otherwise. */
@@ -52,8 +51,7 @@ const decode = forLatest(settingsDecoder(settingsSchema(builtInBackends, { webSe
 
 type Account = Pick<BackendSettings, "apiKey" | "baseUrl">
 
-const isSet = ({ apiKey = [], baseUrl }: Account): boolean =>
-  baseUrl !== undefined || Arr.ensure(apiKey).some((key) => !Redacted.isRedacted(key) || Redacted.value(key).trim())
+const isSet = ({ apiKey, baseUrl }: Account): boolean => baseUrl !== undefined || givenKeys(apiKey).length > 0
 
 /** DeepSeek's key and endpoint as `webSearch` has them. They move together, so a key never meets another's endpoint. */
 const withOldAccount = (policy: Policy, { apiKey, baseUrl }: WebSearch): Policy => {

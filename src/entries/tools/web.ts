@@ -57,7 +57,6 @@ export const renderPages = ({ pages, failed, notes }: PagesAnswer): string =>
     pages.length > 0,
   )
 
-/** The hosts mount it as `searchlayer_read`. */
 export const webRead: Tool<typeof WebReadArgs.Type, PagesAnswer> = {
   name: "web_read",
   description: "Read a public web page as text: its start, or with query its most relevant passages.",
@@ -66,3 +65,6 @@ export const webRead: Tool<typeof WebReadArgs.Type, PagesAnswer> = {
   run: ({ url, query, offset }, options) => Reader.use((reader) => reader.read(url, { ...options, query, offset })),
   render: renderPages,
 }
+
+/** In a host, the name says whose tool it is. */
+export const searchlayerRead: typeof webRead = { ...webRead, name: "searchlayer_read" }

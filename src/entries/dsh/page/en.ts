@@ -92,6 +92,8 @@ export const en = {
     "The key is given in the config of the searchlayer row, and would shadow a key saved here. Change it there.",
   "lock.relay":
     "DSH's model goes through a relay, so {variable} is the relay's key. Give search a key of its own in backends.{id}.apiKey.",
+  "lock.model":
+    'DSH\'s model uses the key in {variable} with another endpoint, and a key saved here would replace it. Give search a credential of its own: set backends.{id}.apiKey to { source: "env", id: "OTHER" }.',
   "lock.no-service": "This profile has no credential service. Set {variable} in the environment.",
 
   "section.search": "Search",
@@ -209,5 +211,6 @@ export const en = {
   "error.StoreFailure": "Storage failed",
   "error.Refused": "DSH refused this page's request",
   "error.Offline": "DSH is not answering. Check that it is still running.",
+  "error.Reloaded": "The settings were reloaded",
   "error.Defect": "Internal fault",
 }

@@ -52,11 +52,12 @@ export const KeyForm = ({ backend, onChange }: { backend: BackendView; onChange:
   return (
     <form className="sl-key" onSubmit={submit}>
       {slot.lock && <Notice tone="warn">{t(`lock.${slot.lock}`, values)}</Notice>}
-      <fieldset className="sl-line" disabled={slot.lock !== undefined}>
+      <fieldset className="sl-line" disabled={slot.lock !== undefined && slot.lock !== "model"}>
         <input
           type="password"
           autoComplete="new-password"
           autoFocus
+          disabled={slot.lock !== undefined}
           aria-label={t("key.label", values)}
           aria-invalid={outcome?.kind === "refused"}
           placeholder={t(slot.holder ? "key.replace" : "key.paste", values)}

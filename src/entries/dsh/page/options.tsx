@@ -1,4 +1,4 @@
-import { type FormEvent, type ReactElement, useState } from "react"
+import { type FormEvent, type ReactElement, useEffect, useRef, useState } from "react"
 import type { OptionName, Overview } from "../protocol.ts"
 import { useAction } from "./calls.ts"
 import { ProblemNotice } from "./controls.tsx"
@@ -25,6 +25,16 @@ export const OptionsForm = ({
   const { run, busy, problem } = useAction()
   const { saved, inherited, shapes } = options
 
+  // Saved edits are dropped once they have come back in `saved`, so that no field shows its old value meanwhile.
+  const written = useRef<typeof edits>({})
+  useEffect(() => {
+    const done = written.current
+    written.current = {}
+    setEdits((all) =>
+      Object.fromEntries(Object.entries(all).filter(([name, typed]) => done[name as OptionName] !== typed)),
+    )
+  }, [saved])
+
   const typedOf = (name: OptionName): Typed => {
     const value = edits[name] ?? saved[name] ?? ""
     return typeof value === "number" ? String(value) : value
@@ -37,6 +47,7 @@ export const OptionsForm = ({
   const submit = (event: FormEvent): void => {
     event.preventDefault()
     run("saveOptions", { options: { ...saved, ...edits } }, (answer) => {
+      if (answer.refused.length === 0) written.current = edits
       setRefused(answer.refused)
       document.getElementById(`sl-option-${answer.refused[0]}`)?.focus()
       onChange()

@@ -93,6 +93,8 @@ export const zh: Readonly<Record<Phrase, string>> = {
   "lock.config": "searchlayer 的配置中已指定密钥，它会覆盖此处保存的密钥。请在配置中修改。",
   "lock.relay":
     "DSH 的模型经由中转服务调用，{variable} 是中转服务的密钥。请通过 backends.{id}.apiKey 为搜索单独指定密钥。",
+  "lock.model":
+    'DSH 的模型在另一个端点使用 {variable} 中的密钥，在此保存会将其替换。请为搜索单独指定凭据：将 backends.{id}.apiKey 设为 { source: "env", id: "OTHER" }。',
   "lock.no-service": "当前 profile 没有凭据服务，请通过环境变量设置 {variable}。",
 
   "section.search": "搜索",
@@ -209,5 +211,6 @@ export const zh: Readonly<Record<Phrase, string>> = {
   "error.StoreFailure": "存储出错",
   "error.Refused": "DSH 拒绝了本页的请求",
   "error.Offline": "DSH 没有响应，请确认它仍在运行。",
+  "error.Reloaded": "设置已重新加载",
   "error.Defect": "内部错误",
 }
