@@ -1,6 +1,7 @@
 // Builds dist/. Both hosts install from git without building, so its output is committed, and must be the same for the same source.
 import { rmSync } from "node:fs"
 import { build, type Options } from "tsup"
+import { lazyBuiltins } from "./bundle/builtins.ts"
 import { stableChunks } from "./bundle/chunks.ts"
 import { writeNotices } from "./bundle/notices.ts"
 import { nameSharedTypes } from "./bundle/types.ts"
@@ -34,6 +35,7 @@ await build({
     openclaw: "src/entries/openclaw/index.ts",
     dsh: "src/entries/dsh/index.ts",
   },
+  esbuildPlugins: [stableChunks("parts", inputs), lazyBuiltins],
   noExternal: [/^(?!openclaw\/|@deepseek-ai\/|supports-color$)/],
   external: [/^openclaw\//, /^@deepseek-ai\//, "supports-color"],
   // Smaller files start sooner. Lines stay short, since OpenClaw's security audit judges code by the lines near it.

@@ -2,6 +2,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js"
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { afterAll, beforeEach, expect, it, onTestFinished } from "vitest"
 import { estimateTokens } from "../../src/domain/tokens.ts"
+import { mcpTools } from "../../src/entries/mcp/calls.ts"
 import { homeFor, sourceCommand } from "../support/command.ts"
 import { run } from "../support/process.ts"
 import { hang, healthy, rows, sample, startUpstream } from "../support/upstream.ts"
@@ -34,7 +35,11 @@ it("lists two tools in under 1,070 characters, and five more with --tavily", asy
   const listed = await (await connect({})).client.listTools()
   expect(listed.tools.map(({ name }) => name)).toEqual(["web_search", "web_read"])
   expect(JSON.stringify(listed).length).toBeLessThan(1070)
-  expect((await (await connect({}, "--tavily")).client.listTools()).tools).toHaveLength(7)
+  const { tools } = await (await connect({}, "--tavily")).client.listTools()
+  expect(tools).toMatchObject(
+    mcpTools.map(({ name, description, parameters }) => ({ name, description, inputSchema: parameters.jsonSchema() })),
+  )
+  expect(tools).toHaveLength(7)
 })
 
 it("mends sloppy arguments, explains the rest, and audits both", async () => {

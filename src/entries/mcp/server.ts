@@ -11,11 +11,9 @@ import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import { SECOND } from "../../domain/time.ts"
 import { version } from "../../domain/version.ts"
-import { problemOf } from "../shared/problems.ts"
-import { tavilyTools } from "../tools/tavily.ts"
-import { callTool, type Tool, type ToolOptions, type ToolServices } from "../tools/tool.ts"
-import { webRead, webSearch } from "../tools/web.ts"
-import { keepHeapSmall } from "./heap.ts"
+import type { ToolOptions } from "../tools/tool.ts"
+import type { Call } from "./calls.ts"
+import cards from "./cards.json" with { type: "json" }
 
 export interface McpOptions {
   readonly config: string | undefined
@@ -49,40 +47,26 @@ const reportProgress = (server: McpServer.McpServer["Service"], metadata: unknow
         )
     : undefined
 
-const reply = (text: string, isError: boolean): McpSchema.CallToolResult =>
-  new McpSchema.CallToolResult({ content: [{ type: "text", text }], ...(isError && { isError }) })
+type Card = (typeof cards)[number]
 
-const mount = (
-  server: McpServer.McpServer["Service"],
-  tool: Tool,
-  services: Effect.Effect<Context.Context<ToolServices>>,
-): Effect.Effect<void> =>
+const isTavily = ({ name }: Card): boolean => name.startsWith("tavily_")
+
+const mount = (server: McpServer.McpServer["Service"], card: Card, loaded: Effect.Effect<Call>): Effect.Effect<void> =>
   server.addTool({
     tool: new McpSchema.Tool({
-      name: tool.name,
-      description: tool.description,
-      inputSchema: Schema.decodeUnknownSync(McpSchema.Tool.fields.inputSchema)(tool.parameters.jsonSchema()),
+      name: card.name,
+      description: card.description,
+      inputSchema: card.parameters as McpSchema.Tool["inputSchema"],
       // Clients run read-only tools without asking. The Tavily tools can spend hundreds of credits.
-      ...(!tavilyTools.includes(tool) && { annotations: { readOnlyHint: true, destructiveHint: false } }),
+      ...(!isTavily(card) && { annotations: { readOnlyHint: true, destructiveHint: false } }),
     }),
     annotations: Context.empty(),
-    handle: Effect.fnUntraced(
-      function* (args: unknown) {
-        const { clientInfo, requestMetadata } = yield* McpSchema.McpRequestContext
-        const options = Effect.succeed({ onProgress: reportProgress(server, requestMetadata) })
-        const answer = yield* Effect.provideContext(
-          callTool(tool, args, { caller: clientInfo?.name, options }),
-          yield* services,
-        )
-        keepHeapSmall()
-        return reply(tool.render(answer), false)
-      },
-      Effect.catchCause((cause) =>
-        Cause.hasInterruptsOnly(cause)
-          ? Effect.interrupt
-          : Effect.succeed(reply(problemOf(Cause.squash(cause)).message, true)),
-      ),
-    ),
+    handle: Effect.fnUntraced(function* (args: unknown) {
+      const { clientInfo, requestMetadata } = yield* McpSchema.McpRequestContext
+      const options = Effect.succeed({ onProgress: reportProgress(server, requestMetadata) })
+      const { text, failed } = yield* (yield* loaded)(card.name, args, { caller: clientInfo?.name, options })
+      return new McpSchema.CallToolResult({ content: [{ type: "text", text }], ...(failed && { isError: true }) })
+    }),
   })
 
 const registrations = ({ config, tavily }: McpOptions): Layer.Layer<never, never, McpServer.McpServer> =>
@@ -91,12 +75,12 @@ const registrations = ({ config, tavily }: McpOptions): Layer.Layer<never, never
       const server = yield* McpServer.McpServer
       const wanted = Latch.makeUnsafe()
       const loading = yield* Effect.timeoutOption(wanted.await, LOAD_AFTER_MS).pipe(
-        Effect.andThen(Effect.promise(() => import("../shared/standalone.ts"))),
-        Effect.flatMap(({ layerStandalone }) => Layer.build(layerStandalone(config))),
+        Effect.andThen(Effect.promise(() => import("./calls.ts"))),
+        Effect.flatMap(({ makeCall }) => makeCall(config)),
         Effect.forkScoped,
       )
-      const services = Effect.andThen(wanted.open, Fiber.join(loading))
-      for (const tool of [webSearch, webRead, ...(tavily ? tavilyTools : [])]) yield* mount(server, tool, services)
+      const loaded = Effect.andThen(wanted.open, Fiber.join(loading))
+      for (const card of cards) if (tavily || !isTavily(card)) yield* mount(server, card, loaded)
     }),
   )
 
