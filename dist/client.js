@@ -119,6 +119,8 @@ it there, or unset it and restart DSH.",
 ere.",
   "lock.relay": "DSH's model goes through a relay, so {variable} is the relay's key. Give search a key of its own in bac\
 kends.{id}.apiKey.",
+  "lock.model": `DSH's model uses the key in {variable} with another endpoint, and a key saved here would replace it. Gi\
+ve search a credential of its own: set backends.{id}.apiKey to { source: "env", id: "OTHER" }.`,
   "lock.no-service": "This profile has no credential service. Set {variable} in the environment.",
   "section.search": "Search",
   "section.search.hint": "An empty field takes the config's value, shown in grey.",
@@ -231,6 +233,7 @@ kends.{id}.apiKey.",
   "error.StoreFailure": "Storage failed",
   "error.Refused": "DSH refused this page's request",
   "error.Offline": "DSH is not answering. Check that it is still running.",
+  "error.Reloaded": "The settings were reloaded",
   "error.Defect": "Internal fault"
 };
 
@@ -499,13 +502,15 @@ var KeyForm = ({ backend, onChange }) => {
   };
   return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("form", { className: "sl-key", onSubmit: submit, children: [
     slot.lock && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Notice, { tone: "warn", children: t(`lock.${slot.lock}`, values) }),
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("fieldset", { className: "sl-line", disabled: slot.lock !== void 0, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("fieldset", { className: "sl-line", disabled: slot.lock !== void 0 && slot.
+    lock !== "model", children: [
       /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(
         "input",
         {
           type: "password",
           autoComplete: "new-password",
           autoFocus: true,
+          disabled: slot.lock !== void 0,
           "aria-label": t("key.label", values),
           "aria-invalid": outcome?.kind === "refused",
           placeholder: t(slot.holder ? "key.replace" : "key.paste", values),
@@ -753,6 +758,14 @@ var OptionsForm = ({
   const [refused, setRefused] = (0, import_react7.useState)();
   const { run, busy, problem } = useAction();
   const { saved, inherited, shapes } = options;
+  const written = (0, import_react7.useRef)({});
+  (0, import_react7.useEffect)(() => {
+    const done = written.current;
+    written.current = {};
+    setEdits(
+      (all) => Object.fromEntries(Object.entries(all).filter(([name, typed]) => done[name] !== typed))
+    );
+  }, [saved]);
   const typedOf = (name) => {
     const value = edits[name] ?? saved[name] ?? "";
     return typeof value === "number" ? String(value) : value;
@@ -762,6 +775,7 @@ var OptionsForm = ({
   const submit = (event) => {
     event.preventDefault();
     run("saveOptions", { options: { ...saved, ...edits } }, (answer) => {
+      if (answer.refused.length === 0) written.current = edits;
       setRefused(answer.refused);
       document.getElementById(`sl-option-${answer.refused[0]}`)?.focus();
       onChange();
@@ -1448,6 +1462,8 @@ var zh = {
   "lock.environment": "\u542F\u52A8 DSH \u7684\u73AF\u5883\u4E2D\u5DF2\u8BBE\u7F6E {variable}\uFF0C\u5B83\u4F1A\u8986\u76D6\u6B64\u5904\u4FDD\u5B58\u7684\u5BC6\u94A5\u3002\u8BF7\u5728\u73AF\u5883\u4E2D\u4FEE\u6539\uFF0C\u6216\u53D6\u6D88\u8BE5\u53D8\u91CF\u540E\u91CD\u542F DSH\u3002",
   "lock.config": "searchlayer \u7684\u914D\u7F6E\u4E2D\u5DF2\u6307\u5B9A\u5BC6\u94A5\uFF0C\u5B83\u4F1A\u8986\u76D6\u6B64\u5904\u4FDD\u5B58\u7684\u5BC6\u94A5\u3002\u8BF7\u5728\u914D\u7F6E\u4E2D\u4FEE\u6539\u3002",
   "lock.relay": "DSH \u7684\u6A21\u578B\u7ECF\u7531\u4E2D\u8F6C\u670D\u52A1\u8C03\u7528\uFF0C{variable} \u662F\u4E2D\u8F6C\u670D\u52A1\u7684\u5BC6\u94A5\u3002\u8BF7\u901A\u8FC7 backends.{id}.apiKey \u4E3A\u641C\u7D22\u5355\u72EC\u6307\u5B9A\u5BC6\u94A5\u3002",
+  "lock.model": 'DSH \u7684\u6A21\u578B\u5728\u53E6\u4E00\u4E2A\u7AEF\u70B9\u4F7F\u7528 {variable} \u4E2D\u7684\u5BC6\u94A5\uFF0C\u5728\u6B64\u4FDD\u5B58\u4F1A\u5C06\u5176\u66FF\u6362\u3002\u8BF7\u4E3A\u641C\u7D22\u5355\u72EC\u6307\u5B9A\u51ED\u636E\uFF1A\u5C06 backends.{id}.apiKey \u8BBE\u4E3A { source: "env", id: "OT\
+HER" }\u3002',
   "lock.no-service": "\u5F53\u524D profile \u6CA1\u6709\u51ED\u636E\u670D\u52A1\uFF0C\u8BF7\u901A\u8FC7\u73AF\u5883\u53D8\u91CF\u8BBE\u7F6E {variable}\u3002",
   "section.search": "\u641C\u7D22",
   "section.search.hint": "\u7559\u7A7A\u5219\u6CBF\u7528\u914D\u7F6E\u4E2D\u7684\u503C\uFF08\u4EE5\u7070\u8272\u663E\u793A\uFF09\u3002",
@@ -1559,6 +1575,7 @@ var zh = {
   "error.StoreFailure": "\u5B58\u50A8\u51FA\u9519",
   "error.Refused": "DSH \u62D2\u7EDD\u4E86\u672C\u9875\u7684\u8BF7\u6C42",
   "error.Offline": "DSH \u6CA1\u6709\u54CD\u5E94\uFF0C\u8BF7\u786E\u8BA4\u5B83\u4ECD\u5728\u8FD0\u884C\u3002",
+  "error.Reloaded": "\u8BBE\u7F6E\u5DF2\u91CD\u65B0\u52A0\u8F7D",
   "error.Defect": "\u5185\u90E8\u9519\u8BEF"
 };
 

@@ -80,7 +80,7 @@ var CAUSES = [
   [/^ECONNREFUSED$/, "unreachable", "the connection was refused"],
   [/^(?:ENETUNREACH|EHOSTUNREACH|ENETDOWN|EADDRNOTAVAIL|EPERM|EACCES)$/, "unreachable", "the network is unreachable"],
   [/^(?:ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)$/, "unreachable", CONNECT_TIMED_OUT],
-  [/^(?:UND_ERR_PRX\w*|UND_ERR_SOCKS\w*|UND_ERR_ABORTED)$/, "unreachable", "the proxy would not connect"],
+  [/^(?:UND_ERR_PRX\w*|UND_ERR_SOCKS\w*)$/, "unreachable", "the proxy would not connect"],
   [/CERT|SSL|TLS|SELF_SIGNED|UNABLE_TO_|EPROTO/, "unreachable", "the TLS handshake failed"],
   [/^(?:ECONNRESET|EPIPE|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH_MISMATCH)$/, "upstream", CONNECTION_CLOSED],
   [/^UND_ERR_(?:HEADERS|BODY)_TIMEOUT$/, "timeout", "no reply in time"],
@@ -92,6 +92,14 @@ var faultOf = (error) => {
   const chain = chainOf(error);
   if (chain.some((each) => each instanceof Error && each.message.includes("before secure TLS connection"))) {
     return refusal("unreachable", { detail: "the TLS handshake was cut off" });
+  }
+  const refusedWith = chain.map((each) => /^Proxy response \((\d{3})\)/.exec(each instanceof Error ? each.message : "")?.[1]).
+  find(Boolean);
+  if (refusedWith !== void 0) {
+    return refusal("unreachable", {
+      detail: `the proxy ${refusedWith === "407" ? "refused its user name or password" : "would not connect"} (HTTP ${refusedWith}\
+)`
+    });
   }
   const codes = chain.flatMap(
     (each) => Predicate.hasProperty(each, "code") && Predicate.isString(each.code) ? [each.code] : []
@@ -201,6 +209,11 @@ var parameters = (schema) => {
   return {
     schema,
     jsonSchema: () => published(shape()),
+    unknownIn: (raw) => {
+      const mended = mend(shape(), raw, true);
+      return Predicate2.isObject(mended) ? Object.keys(mended).filter((name) => !Object.hasOwn(shape().properties ?? {},
+      name)) : [];
+    },
     decode: (raw) => {
       const mended = mend(shape(), raw ?? {}, true);
       return Effect3.mapError(
@@ -290,6 +303,7 @@ var webRead = {
   run: ({ url, query, offset }, options) => Reader.use((reader) => reader.read(url, { ...options, query, offset })),
   render: renderPages
 };
+var searchlayerRead = { ...webRead, name: "searchlayer_read" };
 
 // src/entries/tools/tavily.ts
 var tavilySearch = {
@@ -382,9 +396,17 @@ var tavilyTools = [tavilySearch, tavilyExtract, tavilyCrawl, tavilyMap, tavilyRe
 
 // src/entries/tools/tool.ts
 import * as Effect4 from "effect/Effect";
-var callTool = (tool, raw, { caller, options = Effect4.succeed({}) } = {}) => recorded(
+var callTool = (tool, raw, { caller, options = Effect4.succeed({}), ownNames = [] } = {}) => recorded(
   { tool: tool.name, target: targetOf(raw), caller },
-  () => Effect4.flatMap(Effect4.zip(tool.parameters.decode(raw), options), ([args, given]) => tool.run(args, given))
+  Effect4.fnUntraced(function* (_policy, log) {
+    const args = yield* tool.parameters.decode(raw);
+    const ignored = tool.parameters.unknownIn(raw).filter((name) => !ownNames.includes(name));
+    if (ignored.length > 0) {
+      const known = Object.keys(tool.parameters.jsonSchema().properties ?? {});
+      log.notes.add(`Ignored ${ignored.slice(0, 10).map(quote).join(", ")}: this tool takes ${known.join(", ")}.`);
+    }
+    return yield* tool.run(args, yield* options);
+  })
 );
 
 // src/entries/effect/toolkit.ts

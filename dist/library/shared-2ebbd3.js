@@ -2,6 +2,7 @@
 import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);
 import {
   AllBackendsFailed,
+  BackendError,
   BudgetExceeded,
   DAY,
   HOUR,
@@ -22,8 +23,7 @@ import {
   codeOf,
   dayOf,
   inWords,
-  openPrivate,
-  touchPrivate
+  withPrivate
 } from "./shared-515fdc.js";
 
 // src/services/Audit.ts
@@ -32,23 +32,18 @@ var Audit = class extends Context.Service()("searchlayer/Audit") {
 };
 
 // src/layers/audit.ts
-import { closeSync, fstatSync, readSync, writeSync } from "node:fs";
+import { fstatSync, readSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 var NEWLINE = 10;
 var auditPath = (folder, month) => join(folder, `audit-${month.replace("-", "")}.jsonl`);
-var append = (path, line) => {
-  const file = openPrivate(path, "a+");
-  try {
-    const last = Buffer.of(NEWLINE);
-    readSync(file, last, 0, 1, Math.max(0, fstatSync(file).size - 1));
-    writeSync(file, `${last[0] === NEWLINE ? "" : "\n"}${line}
+var append = (path, line) => withPrivate(path, "a+", (file) => {
+  const last = Buffer.of(NEWLINE);
+  readSync(file, last, 0, 1, Math.max(0, fstatSync(file).size - 1));
+  writeSync(file, `${last[0] === NEWLINE ? "" : "\n"}${line}
 `);
-  } finally {
-    closeSync(file);
-  }
-};
+});
 var layerAudit = (stateFolder) => Layer.succeed(Audit, {
   write: (line) => {
     if (stateFolder === void 0) return Effect.void;
@@ -243,7 +238,16 @@ var reader = (schema) => {
   const decode2 = Schema.decodeUnknownOption(schema);
   return (input) => Option.getOrUndefined(decode2(input));
 };
-var parseJson = reader(Schema.fromJsonString(Schema.Unknown));
+var decodeJson = reader(Schema.fromJsonString(Schema.Unknown));
+var MOST_BRACKETS = 5e5;
+var hasTooManyBrackets = (text2) => {
+  let count2 = 0;
+  for (const bracket of text2.length > MOST_BRACKETS ? "{[" : "") {
+    for (let at = text2.indexOf(bracket); at !== -1; at = text2.indexOf(bracket, at + 1)) count2++;
+  }
+  return count2 > MOST_BRACKETS;
+};
+var parseJson = (text2) => hasTooManyBrackets(text2) ? void 0 : decodeJson(text2);
 var REMEMBERED_TEXTS = 64;
 var documentCodec = (schema) => {
   const decode2 = reader(Schema.fromJsonString(schema));
@@ -305,6 +309,7 @@ var quote = (text2) => `"${shorten(maskKeys(flatten(text2.slice(0, 1e3))), 80)}"
 
 // src/domain/mend.ts
 var shapeOf = (schema) => Schema2.toJsonSchemaDocument(schema).schema;
+var BETWEEN_URLS = /(?:[,，]\s?|\s)(?=https?:\/\/)/;
 var fromJsonText = (value7) => Predicate.isString(value7) && /^\s*[[{]/.test(value7) ? parseJson(value7) ?? value7 : value7;
 var spelling = (name) => name.slice(0, 100).normalize("NFKC").toLowerCase().replace(/[\s_-]/g, "");
 var singular = (name) => spelling(name).replace(/ies$/, "y").replace(/s$/, "");
@@ -323,9 +328,10 @@ var mend = (shape, value7, loose) => {
   const text2 = Predicate.isString(value7) ? value7.trim() : void 0;
   if (shape.type === "object") return mendObject(shape, fromJsonText(value7), loose);
   if (shape.type === "array") {
-    const parsed2 = shape.items?.enum && text2 && !text2.startsWith("[") ? text2.split(",") : fromJsonText(value7);
-    const list = Array.isArray(parsed2) ? parsed2 : [value7];
-    return list.filter((item) => !isAbsent(item)).map((item) => mend(shape.items ?? {}, item, loose));
+    const pieces = shape.items?.enum ? text2?.split(",") : text2?.startsWith("http") ? text2.split(BETWEEN_URLS) : void 0;
+    const parsed2 = text2?.startsWith("[") ? fromJsonText(value7) : pieces ?? value7;
+    const list2 = Array.isArray(parsed2) ? parsed2 : [value7];
+    return list2.filter((item) => !isAbsent(item)).map((item) => mend(shape.items ?? {}, item, loose));
   }
   if (shape.type === "integer" || shape.type === "number") {
     const number = text2 === void 0 ? value7 : Number(text2);
@@ -340,8 +346,8 @@ var mend = (shape, value7, loose) => {
   }
   if (shape.type !== "string") return value7;
   if (Redacted.isRedacted(value7) && shape.enum === void 0) return Redacted.value(value7);
-  if (loose && Array.isArray(value7) && value7.length === 1 && !Array.isArray(value7[0]))
-    return mend(shape, value7[0], loose);
+  const list = loose && text2?.startsWith('["') ? fromJsonText(value7) : value7;
+  if (loose && Array.isArray(list) && list.length === 1 && !Array.isArray(list[0])) return mend(shape, list[0], loose);
   if (loose && Predicate.isNumber(value7)) return String(value7);
   return text2 !== void 0 && shape.enum?.find((choice2) => spelling(choice2) === spelling(text2)) || value7;
 };
@@ -363,7 +369,8 @@ var mendObject = (shape, value7, loose) => {
   );
 };
 var didYouMean = (wrong, known2) => {
-  const gap = (name) => distance(spelling(wrong.slice(0, 64)), spelling(name));
+  const typed = spelling(wrong);
+  const gap = (name) => typed && spelling(name).startsWith(typed) ? 0 : distance(typed, spelling(name));
   const [nearest] = known2.toSorted((a, b) => gap(a) - gap(b));
   return nearest === void 0 ? "" : ` Did you mean "${nearest}"?`;
 };
@@ -1110,10 +1117,11 @@ var Figure = maybe(Schema7.Finite);
 var Texts = maybe(Schema7.Array(orUndefined(Schema7.String)));
 var Charge = Schema7.Finite.check(Schema7.isBetween({ minimum: 0, maximum: 1e4 }));
 var Rows = Schema7.Array(Schema7.Unknown);
+var MOST_ROWS = 1e3;
 var rowsReader = (schema, toHit) => {
   const read3 = reader(schema);
   return (rows, cost) => {
-    const hits = (rows ?? []).map(read3).flatMap((row) => row === void 0 ? [] : [toHit(row)]);
+    const hits = (rows ?? []).slice(0, MOST_ROWS).map(read3).flatMap((row) => row === void 0 ? [] : [toHit(row)]);
     return rows === void 0 || rows.length > 0 && hits.length === 0 ? unreadable : { value: { hits }, cost };
   };
 };
@@ -1822,6 +1830,8 @@ var Ledger = Schema10.Struct({
   version: Schema10.Literal(1),
   /** When this record was begun. It tells a record that was lost from the one that took its place. */
   since: Schema10.Finite,
+  /** How many paid calls were entered. It only rises, so it tells a record that was put back to an earlier state. */
+  paidCalls: Schema10.Int,
   days: Schema10.Record(Schema10.String, Schema10.Record(Schema10.String, Tally))
 });
 var Entry = Schema10.Struct({ day: Schema10.String, backend: Schema10.String, ...Tally.fields });
@@ -1839,12 +1849,13 @@ var entryOf = (backend, day, cost) => ({
   credits: cost?.credits ?? 0,
   microUsd: toMicroUsd(cost?.usd ?? 0)
 });
-var emptyLedger = (now) => ({ version: 1, since: now, days: {} });
+var emptyLedger = (now) => ({ version: 1, since: now, paidCalls: 0, days: {} });
 var withEntry = (ledger, entry, reserved) => {
   const day = ledger.days[entry.day] ?? {};
   const sum = (field) => Math.max(0, (day[entry.backend]?.[field] ?? 0) + entry[field] - (reserved?.[field] ?? 0));
   const tally = { calls: sum("calls"), credits: Math.round(sum("credits") * 1e3) / 1e3, microUsd: sum("microUsd") };
-  return { ...ledger, days: { ...ledger.days, [entry.day]: { ...day, [entry.backend]: tally } } };
+  const paidCalls = ledger.paidCalls + Number(reserved === void 0 && entry.microUsd > 0);
+  return { ...ledger, paidCalls, days: { ...ledger.days, [entry.day]: { ...day, [entry.backend]: tally } } };
 };
 var spendingOf = (ledger) => Object.entries(ledger.days).sort(([a], [b]) => a.localeCompare(b)).flatMap(
   ([day, backends]) => Object.entries(backends).map(([backend, { calls, credits: credits5, microUsd }]) => ({
@@ -2967,15 +2978,13 @@ var layerBudget = Layer3.effect(
         const before = text2 === void 0 ? emptyLedger(now) : ledgers.read(text2);
         if (before === void 0) return [void 0, void 0];
         const [result5, after] = apply(before);
-        return [
-          { result: result5, since: after.since },
-          after === before && text2 !== void 0 ? void 0 : ledgers.write(after)
-        ];
+        return [{ result: result5, ledger: after }, after === before && text2 !== void 0 ? void 0 : ledgers.write(after)];
       });
       return changed ?? (yield* unreadable2(month));
     });
     const enter = Effect13.fnUntraced(function* (backend, cost, caps, dryRun) {
-      const entry = entryOf(backend, dayOf(yield* Clock2.currentTimeMillis), cost);
+      const now = yield* Clock2.currentTimeMillis;
+      const entry = entryOf(backend, dayOf(now), cost);
       const month = monthOfEntry(entry);
       const capped = isCapped(entry, caps);
       const seen = capped ? yield* witness.seen(month) : [];
@@ -2986,7 +2995,9 @@ var layerBudget = Layer3.effect(
         const cure = `Raise it, or wait for the next UTC ${cap === "dailyUsd" ? "day" : "month"}.`;
         return cap && new BudgetExceeded({ backend, detail: `this call would pass budget.${cap} ($${caps[cap]})`, cure });
       };
-      const changed = yield* change(month, (ledger) => {
+      const changed = yield* change(month, (stored) => {
+        const isBehind = seen.some(({ since, paidCalls }) => since === stored.since && paidCalls > stored.paidCalls);
+        const ledger = isBehind ? { ...stored, since: Math.max(now, stored.since + 1) } : stored;
         const refused6 = capped ? refusal2(ledger) : void 0;
         return [refused6, refused6 || dryRun ? ledger : withEntry(ledger, entry)];
       }).pipe(
@@ -2995,7 +3006,7 @@ var layerBudget = Layer3.effect(
         )
       );
       if (changed?.result) return yield* changed.result;
-      if (changed && !dryRun && entry.microUsd > 0) yield* witness.note(month, changed.since);
+      if (changed && !dryRun && entry.microUsd > 0) yield* witness.note(month, changed.ledger);
       return changed && entry;
     });
     const settle2 = (reserved, cost) => {
@@ -3055,7 +3066,9 @@ var patienceMs = (latencies, medianMs) => {
   const slowest = (finished) => Math.max(0, ...recent.map(([ms, done]) => done === finished ? ms : 0));
   const seen = Math.max(slowest(true), recent.length < WINDOW ? 2 * medianMs : 0);
   const cutShort = Math.min(slowest(false), 2 * (slowest(true) || medianMs));
-  return Math.min(Math.max(seen, cutShort, SHORTEST_PATIENCE_MS), LONGEST_PATIENCE_MS);
+  const cutInARow = recent.length - 1 - recent.findLastIndex(([, done]) => done);
+  const backedOff = Math.max(slowest(true) || medianMs, SHORTEST_PATIENCE_MS) * 2 ** cutInARow;
+  return Math.min(Math.max(seen, cutShort, cutInARow > 0 ? backedOff : SHORTEST_PATIENCE_MS), LONGEST_PATIENCE_MS);
 };
 
 // src/domain/health.ts
@@ -3087,6 +3100,7 @@ var openGate = { epoch: 0 };
 var unknownLink = { epoch: 0, strikes: 0, latencies: {} };
 var UNTIL_KEY_CHANGES_MS = 365 * DAY;
 var LONGEST_TURN_MS = 10 * SECOND;
+var SHORTEST_REST_MS = SECOND / 4;
 var STRIKES_TO_REST = 3;
 var restLeft = (rest, now) => rest === void 0 || now < rest.since - MINUTE ? 0 : Math.max(0, rest.until - now);
 var turnLeft = ({ turnUntil = 0 }, now) => turnUntil - now > LONGEST_TURN_MS ? 0 : Math.max(0, turnUntil - now);
@@ -3111,7 +3125,7 @@ var accountRestMs = (route, { kind, waitMs }, level) => {
   if (kind === "quota") return HOUR;
   if (kind === "auth")
     return route.key === void 0 ? 10 * SECOND : route.keyWasFound ? UNTIL_KEY_CHANGES_MS : 10 * MINUTE;
-  if (waitMs !== void 0) return Math.min(Math.max(waitMs, SECOND / 4), DAY);
+  if (waitMs !== void 0) return Math.min(Math.max(waitMs, SHORTEST_REST_MS), DAY);
   const usual = (route.key === void 0 ? route.backend.keyless?.waitMs : void 0) ?? route.backend.waitMs ?? SECOND;
   return Math.min(usual * 2 ** level, HOUR);
 };
@@ -3162,6 +3176,9 @@ import * as Effect17 from "effect/Effect";
 import * as Exit from "effect/Exit";
 import * as Metric from "effect/Metric";
 import * as Option2 from "effect/Option";
+
+// src/domain/failures.ts
+import * as Schema26 from "effect/Schema";
 
 // src/domain/routes.ts
 import { hash } from "node:crypto";
@@ -3242,7 +3259,7 @@ var cureFor = ({ backend, key, keySource }, kind) => {
     case "quota":
       return keySource ? `Top up the account of the key in ${keySource}, or add another key.` : keyCure(backend);
     case "rate-limited":
-      return addKey ? `A key lifts the keyless limit. ${keyCure(backend)}` : "Try again later.";
+      return addKey ? `A key lifts ${backend.id}'s keyless limit. ${keyCure(backend)}` : "Try again later.";
     case "unreachable":
       return "Check the network, and HTTPS_PROXY if you need a proxy.";
     case "bad-request":
@@ -3289,6 +3306,7 @@ var refusalOf = (error) => refusal(KINDS[error._tag], {
   cure: error.cure
 });
 var setbacksOf = (candidates, tries, now) => candidates.flatMap(({ route, health: { account, link, starts } }) => {
+  if (tries.some((each) => each.route === route && each.end?.result === "empty")) return [];
   const errors = tries.flatMap(
     (each) => each.route === route && typeof each.end?.result === "object" ? [each.end.result] : []
   );
@@ -3315,11 +3333,16 @@ var failoverNotes = (routes, setbacks, asked) => {
 var combine = (causes) => {
   if (causes.some((cause) => cause._tag !== causes[0]._tag)) return new AllBackendsFailed({ causes });
   const wait = (error) => refusalOf(error).waitMs ?? Infinity;
-  return causes.reduce((soonest, cause) => wait(cause) < wait(soonest) ? cause : soonest);
+  const soonest = causes.reduce((best, cause) => wait(cause) < wait(best) ? cause : best);
+  const others = [...new Set(causes.flatMap(({ backend }) => backend === soonest.backend ? [] : [backend]))];
+  const cures = new Set([soonest, ...causes].flatMap(({ cure: cure2 }) => cure2 ?? []));
+  if (others.length === 0 && cures.size <= 1) return soonest;
+  const cure = [...others.length > 0 ? [`The same went for ${others.join(" and ")}.`] : [], ...cures].join(" ");
+  return Schema26.decodeSync(BackendError)({ ...Schema26.encodeSync(BackendError)(soonest), cure });
 };
 
 // src/domain/operations.ts
-import * as Schema26 from "effect/Schema";
+import * as Schema27 from "effect/Schema";
 
 // src/domain/tokens.ts
 var LOWER = 0;
@@ -3334,9 +3357,15 @@ var SYMBOL = 8;
 var HAN = 9;
 var SYLLABLE = 10;
 var SURROGATE = 11;
+var TRADITIONAL = 12;
 var SCALE = 100;
 var BOUNDARY_REACH = 0.25;
 var BOUNDARIES = [/\n\r?\n/g, /\n/g, /[.!?]\s|[。！？]/g, /[\s，；、]/g];
+function hasTraditionalRadical(code) {
+  if (code < 35329) return code >= 32048 && code <= 32414;
+  if (code < 37330) return code <= 35743 || code >= 35997 && code <= 36124 || code >= 36554 && code <= 36709;
+  return code <= 38020 || code >= 38272 && code <= 38375 || code >= 38913 && code <= 39028;
+}
 function kindOf(code) {
   if (code < 128) {
     if (code >= 97 && code <= 122) return LOWER;
@@ -3345,7 +3374,7 @@ function kindOf(code) {
     if (code >= 48 && code <= 57) return DIGIT;
     return code === 10 || code === 13 ? NEWLINE2 : PUNCTUATION;
   }
-  if (code >= 12544 && code < 40960) return HAN;
+  if (code >= 12544 && code < 40960) return hasTraditionalRadical(code) ? TRADITIONAL : HAN;
   if (code < 192) return SYMBOL;
   if (code < 880) return ACCENTED;
   if (code < 8192) return ALPHABET;
@@ -3363,6 +3392,9 @@ function costOf(kind, before, run) {
       return run === 0 ? 0 : run === 1 ? 78 : 4;
     case HAN:
       return run === 0 ? 85 : 82;
+    // Traditional text costs more throughout, and these characters are the cheap way to notice it.
+    case TRADITIONAL:
+      return 220;
     case UPPER:
       if (run > 0) return 15;
       return before === LOWER || before === DIGIT ? 135 : 102;
@@ -3515,7 +3547,7 @@ function labelRun(text2, start) {
   }
   return { end, count: count2 };
 }
-function readBlock2(text2, start, inTable) {
+function readBlock2(text2, start, inTable, underSubheading) {
   const end = lineEnd(text2, start);
   const marked = markedKind(text2, start);
   if (marked === "code") return { kind: marked, end: fencedCodeEnd(text2, start) ?? end };
@@ -3531,18 +3563,20 @@ function readBlock2(text2, start, inTable) {
     return { kind: "code", end: extend(text2, start, end, (_, next) => matchesAt(INDENTED, text2, next)) };
   }
   const labels = labelRun(text2, start);
-  if (labels.count >= LABELS_IN_MENU) return { kind: "menu", end: labels.end };
+  if (labels.count >= LABELS_IN_MENU) return { kind: underSubheading ? "item" : "menu", end: labels.end };
   const continues = (from, next) => isWrapped(text2, from, next) || next - start < SHORT_LINES_CHARS && lineEnd(text2, next) -
   start <= SHORT_LINES_CHARS;
   return { kind: "prose", end: extend(text2, start, end, continues) };
 }
 function forEachBlock(text2, visit) {
   let inTable = false;
+  let underSubheading = false;
   for (let start = afterBlankLines(text2, 0); start < text2.length; ) {
-    const { kind, end: lastLineEnd } = readBlock2(text2, start, inTable);
+    const { kind, end: lastLineEnd } = readBlock2(text2, start, inTable, underSubheading);
     const end = afterBlankLines(text2, lastLineEnd);
     visit({ kind, start, end });
     inTable = kind === "row" && end === lastLineEnd;
+    underSubheading = kind === "heading" && text2.startsWith("##", start);
     start = end;
   }
 }
@@ -3662,8 +3696,8 @@ function addPage(units, text2, page2, maxTokens) {
     else splitProse(text2, start, end, maxTokens, add);
   });
 }
-function isFence(unit, index) {
-  return unit.kind === "code" && unit.needs.includes(index);
+function isFrame(unit, index) {
+  return unit.needs.includes(index);
 }
 function splitIntoUnits(texts, maxTokens) {
   const units = [];
@@ -3683,9 +3717,9 @@ function classify3(texts, units, scores) {
   const bestCopies = /* @__PURE__ */ new Map();
   units.forEach((unit, index) => {
     const wording = texts[unit.page].slice(unit.start, unit.end).trim();
-    if (wording === "" || isFence(unit, index)) classes[index] = EMPTY;
+    if (wording === "" || isFrame(unit, index)) classes[index] = EMPTY;
     else if (unit.kind === "menu") classes[index] = MENU;
-    if (classes[index] === EMPTY || unit.kind === "heading" || unit.needs.includes(index)) return;
+    if (classes[index] === EMPTY || unit.kind === "heading") return;
     const rival = bestCopies.get(wording);
     if (rival === void 0) return void bestCopies.set(wording, index);
     const samePage = units[rival].page === unit.page;
@@ -3940,21 +3974,23 @@ function linksOf(units) {
   const backward = new Float64Array(units.length);
   const topic = new Float64Array(units.length);
   const heading2 = new Int32Array(units.length);
+  const header = new Int32Array(units.length);
   let section = -1;
-  units.forEach(({ opens, kind, tokens }, index) => {
+  units.forEach(({ opens, kind, tokens, needs }, index) => {
     if (kind === "heading") section = index;
     else if (opens === "page") section = -1;
     forward[index] = FORWARD[opens];
     backward[index] = BACKWARD[opens];
     topic[index] = TOPIC[opens] / (1 + tokens / TOPIC_REACH_TOKENS);
     heading2[index] = section === -1 ? index : section;
+    header[index] = kind === "row" ? needs[0] ?? index : index;
   });
-  return { forward, backward, topic, heading: heading2 };
+  return { forward, backward, topic, heading: heading2, header };
 }
 var fade = (strength, share) => strength > 1e-3 ? strength * share : 0;
 function matchScores(units, terms) {
   const count2 = units.length;
-  const { forward, backward, topic, heading: heading2 } = linksOf(units);
+  const { forward, backward, topic, heading: heading2, header } = linksOf(units);
   const scores = new Float64Array(count2);
   const own = new Float64Array(count2);
   const nearBefore = new Float64Array(count2);
@@ -3983,7 +4019,8 @@ function matchScores(units, terms) {
     for (let index = count2 - 1; index >= 0; index--) {
       near = Math.max(own[index], near);
       about = Math.max(own[index], about);
-      const presence = Math.max(near, nearBefore[index], SECTION_SHARE * own[heading2[index]]);
+      const above = Math.max(own[heading2[index]], own[header[index]]);
+      const presence = Math.max(near, nearBefore[index], SECTION_SHARE * above);
       scores[index] += weight * (presence + TOPIC_WEIGHT * Math.max(about, topicBefore[index]));
       near = fade(near, backward[index]);
       about = fade(about, topic[index]);
@@ -4184,7 +4221,7 @@ var unappliedNote = (backend, unapplied) => {
   const sites = unapplied.includes("include");
   const dates = unapplied.includes("after") || unapplied.includes("before");
   const others = unapplied.filter((each) => each === "language" || each === "country");
-  const names = [...sites ? ["that many sites"] : [], ...dates ? ["date"] : [], ...others];
+  const names = [...sites ? ["those sites"] : [], ...dates ? ["date"] : [], ...others];
   if (names.length === 0) return void 0;
   const dropped = sites ? "; results from other sites were dropped here" : "";
   const checked = dates ? "; results with a known date were checked here, the others kept" : "";
@@ -4257,12 +4294,12 @@ var listWithin = (items, labelOf, maxTokens) => {
 };
 
 // src/domain/operations.ts
-var Hits = Schema26.Struct({
-  hits: Schema26.Array(Hit),
+var Hits = Schema27.Struct({
+  hits: Schema27.Array(Hit),
   /** An answer that the vendor generated. */
-  answer: Schema26.optional(Schema26.String),
+  answer: Schema27.optional(Schema27.String),
   /** URLs that the vendor could not open. */
-  failedUrls: Schema26.optional(Schema26.Array(Schema26.String))
+  failedUrls: Schema27.optional(Schema27.Array(Schema27.String))
 });
 var hitsRules = {
   schema: Hits,
@@ -4429,6 +4466,7 @@ var version = package_default.version;
 // src/layers/http/exchange.ts
 var STREAM_END_GRACE_MS = 100;
 var SHORTEST_REAL_KEY = 12;
+var MOST_EVENTS = 1e5;
 var tooLarge = refusal("upstream", { detail: `its reply is over the limit of ${limits.replyBytes / 2 ** 20} MB` });
 var outgoingOf = ({ backend, endpoint, key }, { path = "", params = {}, headers, body }) => {
   const search5 = new URLSearchParams(
@@ -4457,8 +4495,9 @@ var exchange = Effect14.fnUntraced(function* (transport, route, request) {
   let head = { status: 0, headers: {} };
   let stream;
   let size = 0;
+  let eventCount = 0;
   const onEvent = (event) => {
-    const json = event._tag === "Event" ? parseJson(withoutKey(event.data)) : void 0;
+    const json = event._tag === "Event" && ++eventCount <= MOST_EVENTS ? parseJson(withoutKey(event.data)) : void 0;
     if (json === void 0) return;
     events.push(json);
     if (request.endsAt?.(json)) complete.openUnsafe();
@@ -4478,6 +4517,7 @@ var exchange = Effect14.fnUntraced(function* (transport, route, request) {
     chunk: (bytes) => {
       size += bytes.length;
       if (size > limits.replyBytes) return tooLarge;
+      if (eventCount > MOST_EVENTS) return unreadable;
       if (stream) stream.feed(decoder.decode(bytes, { stream: true }));
       else chunks.push(bytes);
       return void 0;
@@ -4607,8 +4647,9 @@ var spentUsd = Metric.counter("searchlayer_cost_usd", {
   description: "Spending, by backend and operation",
   incremental: true
 });
+var noReplyIn = (ms) => refusal("timeout", { detail: `no reply in ${inWords(ms)}` });
 var ask = Effect17.fnUntraced(
-  function* (job, { route }) {
+  function* (job, route, _timeoutMs) {
     const transport = yield* Transport;
     const now = yield* Clock4.currentTimeMillis;
     const { key, endpoint, options: options5 } = route;
@@ -4624,23 +4665,21 @@ var ask = Effect17.fnUntraced(
   },
   // A fault in one backend's code must not keep the next from answering.
   Effect17.catchDefect(() => Effect17.fail(refusal("upstream", { detail: "its reply could not be handled" }))),
-  (effect11, _, { timeoutMs }) => Effect17.timeoutOrElse(effect11, {
+  (effect11, _job, _route, timeoutMs) => Effect17.timeoutOrElse(effect11, {
     duration: timeoutMs,
-    orElse: () => Effect17.fail(refusal("timeout", { detail: `no reply in ${inWords(timeoutMs)}` }))
+    orElse: () => Effect17.fail(noReplyIn(timeoutMs))
   }),
-  (effect11, _, { route }) => Effect17.mapError(effect11, (error) => error._tag === "Refusal" ? errorOf(route, error) : error)
+  (effect11, _job, route) => Effect17.mapError(effect11, (error) => error._tag === "Refusal" ? errorOf(route, error) : error)
 );
 var lessonOf = (answered, refused6, ms, lane) => {
-  const hadItsChance = ms >= Math.min(lane.patienceMs, lane.route.timeoutMs ?? Infinity) - 1;
+  const hadItsChance = ms >= Math.min(lane.fairMs, lane.route.timeoutMs ?? Infinity) - 1;
   if (answered) return { _tag: "Answered", ms };
   if (refused6 !== void 0) return refused6.kind === "timeout" && !hadItsChance ? { _tag: "Cancelled" } : refused6;
   return lane.isBeaten() && hadItsChance ? { _tag: "Overtaken", ms } : { _tag: "Cancelled" };
 };
-var costOfFailure = (route, price, refused6, repeatable) => {
-  if (refused6 === void 0) return price;
-  if (refused6.kind === "timeout") return route.backend.timeoutsAreFree ? void 0 : price;
-  return refused6.kind === "upstream" && !repeatable ? price : void 0;
-};
+var mayHaveBeenServed = ({ kind, status }) => kind === "upstream" && (status === void 0 || status === 502 || status === 504);
+var isChargedFor = (route, refused6, repeatable) => refused6 === void 0 || (refused6.kind === "timeout" ? !route.backend.
+timeoutsAreFree : !repeatable && mayHaveBeenServed(refused6));
 var settle = Effect17.fnUntraced(function* (route, reserved, answer, fallback) {
   const budget = yield* Budget;
   const reported = answer?.cost && answer.cost.usd >= 0 ? costOn(route, answer.cost) : void 0;
@@ -4657,20 +4696,24 @@ var attempt = Effect17.fnUntraced(
     const health = yield* Health;
     const operation = operationOn(job, route);
     const price = operation.price && costOn(route, operation.price(job.input, route));
+    const reservingAt = yield* steadyMs;
     const reserved = price && (yield* (yield* Budget).reserve(route.backend.id, price, job.policy.budget).pipe(Effect17.tapError(
     () => health.learn(route, ticket, { _tag: "Cancelled" }))));
+    yield* lane.onReserved ?? Effect17.void;
     const startedAt = yield* steadyMs;
-    const exit2 = yield* Effect17.exit(Effect17.interruptible(ask(job, lane)));
+    const timeoutMs = Math.max(0, lane.timeoutMs - (startedAt - reservingAt));
+    let wasSent = false;
+    const send = Effect17.suspend(() => {
+      wasSent = timeoutMs > 0;
+      return wasSent ? ask(job, route, timeoutMs) : Effect17.fail(errorOf(route, noReplyIn(lane.timeoutMs)));
+    });
+    const exit2 = yield* Effect17.exit(Effect17.interruptible(send));
     const ms = (yield* steadyMs) - startedAt;
     const answer = Exit.isSuccess(exit2) ? exit2.value : void 0;
     const error = Exit.isFailure(exit2) ? Option2.getOrUndefined(Cause.findErrorOption(exit2.cause)) : void 0;
     const refused6 = error && refusalOf(error);
-    const cost = yield* settle(
-      route,
-      reserved,
-      answer,
-      answer ? price : costOfFailure(route, price, refused6, operation.repeat !== "never")
-    );
+    const isCharged = answer !== void 0 || wasSent && isChargedFor(route, refused6, operation.repeat !== "never");
+    const cost = yield* settle(route, reserved, answer, isCharged ? price : void 0);
     yield* health.learn(route, ticket, lessonOf(answer !== void 0, refused6, ms, lane));
     const empty = answer !== void 0 && (outputRules[job.operation].isEmpty?.(answer.value, job.input) ?? false);
     const outcome = answer ? empty ? "empty" : "ok" : refused6?.kind ?? "cancelled";
@@ -4772,20 +4815,29 @@ var isRuledOut = ({ route }, tries) => tries.some((each) => {
   if (error?.detail === CONNECT_TIMED_OUT) return each.route.linkId === route.linkId;
   return error !== void 0 && error._tag !== "RateLimited" && !isOutage(error) && each.route.id === route.id;
 });
+var toldToWait = (route, tries, elapsedMs) => {
+  const { end } = tries.findLast((each) => each.route === route) ?? {};
+  const isLimited = typeof end?.result === "object" && end.result._tag === "RateLimited";
+  return isLimited ? Math.max(0, end.at + Math.max(end.result.retryAfterMs ?? 0, SHORTEST_REST_MS) - elapsedMs) : 0;
+};
 var isInOutage = ({ health: { link } }, now) => link.rest !== void 0 && restLeft(link.rest, now) + turnLeft(link, now) >
 0;
-var mayFallBack = ({ candidates, tries, elapsedMs, now }) => {
-  const ownTries = tries.filter(({ route }) => !route.fallback);
-  if (ownTries.some(({ end }) => end?.result === "empty")) return false;
-  const unanswered = ownTries.filter((each) => isFlying(each) && elapsedMs >= each.startedAt + each.patienceMs);
-  const hasFailed = (candidate) => isRuledOut(candidate, tries) || ownTries.some((each) => each.route.linkId === candidate.
-  route.linkId && isOutage(errorOf2(each)));
-  const isResting = (candidate) => {
-    const { account } = candidate.health;
-    return isInOutage(candidate, now) || account.rest !== void 0 && restLeft(account.rest, now) + turnLeft(account, now) >
-    0;
+var silences = (each, elapsedMs) => isFlying(each) && !each.route.fallback ? Math.floor((elapsedMs - each.startedAt) / each.
+patienceMs) : 0;
+var mayFallBack = ({ candidates, tries, elapsedMs, deadlineMs, now }) => {
+  if (tries.some(({ route, end }) => !route.fallback && end?.result === "empty")) return false;
+  const isOut = (candidate) => {
+    const { route, health } = candidate;
+    const onLink = tries.filter((each) => each.route.linkId === route.linkId);
+    if (onLink.some((each) => isOutage(errorOf2(each)))) return true;
+    if (onLink.some((each) => isFlying(each) && !each.longShot)) return false;
+    const isRefusing = health.account.rest && restLeft(health.account.rest, now) + turnLeft(health.account, now) > 0;
+    const heldMs = Math.max(paceLeft(health.starts, route.pace, now), toldToWait(route, tries, elapsedMs));
+    const isHeldTooLong = heldMs > 0 && elapsedMs + heldMs > deadlineMs / 2;
+    return isRuledOut(candidate, tries) || isInOutage(candidate, now) || isRefusing || isHeldTooLong;
   };
-  return unanswered.length >= 2 || candidates.every((each) => each.route.fallback || hasFailed(each) || isResting(each));
+  const unanswered = tries.reduce((sum, each) => sum + silences(each, elapsedMs), 0);
+  return unanswered >= 2 || candidates.every((each) => each.route.fallback || isOut(each));
 };
 var optionOf = (candidate, index, { tries, elapsedMs, now }) => {
   const { route, health, queued } = candidate;
@@ -4806,13 +4858,30 @@ var optionOf = (candidate, index, { tries, elapsedMs, now }) => {
     candidate,
     rank,
     used: fresh2 ? 0 : used.length,
-    heldMs: Math.max(accountRest, turn, paceLeft(health.starts, route.pace, now)),
+    usedKey: fresh2 ? 0 : used.filter((each) => each.route === route).length,
+    heldMs: Math.max(accountRest, turn, paceLeft(health.starts, route.pace, now), toldToWait(route, tries, elapsedMs)),
     pauseMs: fresh2 || failedAt === void 0 ? 0 : failedAt + (RETRY_PAUSES_MS[used.length] ?? 0) - elapsedMs
   };
 };
 var byPromise = (a, b) => {
   const connects = ({ rank, candidate }) => Number(rank === Rank.resting && candidate.health.link.connects === true);
-  return a.rank - b.rank || a.used - b.used || connects(b) - connects(a);
+  return a.rank - b.rank || a.used - b.used || a.usedKey - b.usedKey || connects(b) - connects(a);
+};
+var optionsOf = (race2) => {
+  const fallBack = mayFallBack(race2);
+  return race2.candidates.flatMap((candidate, index) => (fallBack || !candidate.route.fallback) && optionOf(candidate, index,
+  race2) || []).sort(byPromise);
+};
+var ask2 = ({ candidate, rank }) => ({ _tag: "Ask", candidate, longShot: rank >= Rank.neverConnected });
+var afterEmpty = (race2, empty, emptyAt) => {
+  const { tries, elapsedMs } = race2;
+  const others = tries.filter(({ route }) => route.backend !== empty.route.backend);
+  const hadAnother = others.some((each) => tries.indexOf(each) > tries.indexOf(empty) || each.end?.result === "empty");
+  const another = hadAnother ? void 0 : optionsOf(race2).find(({ rank, heldMs }) => rank === Rank.fresh && heldMs === 0);
+  if (another !== void 0) return ask2(another);
+  const ends = others.filter(isFlying).map((each) => Math.max(each.startedAt, emptyAt) + each.patienceMs);
+  const ms = Math.max(...ends) - elapsedMs;
+  return ms > 0 ? { _tag: "Wait", ms } : { _tag: "Stop" };
 };
 var nextStep = (race2) => {
   const { tries, elapsedMs } = race2;
@@ -4821,28 +4890,25 @@ var nextStep = (race2) => {
   const finish = flying.length > 0 ? { _tag: "Wait", ms: Infinity } : { _tag: "Stop" };
   const wait = (ms) => ms < timeLeft ? { _tag: "Wait", ms } : finish;
   if (timeLeft <= 0 || !race2.repeatable && tries.some((each) => isOutage(errorOf2(each)))) return finish;
-  const patienceLeft = (each) => each.startedAt + (each.longShot ? SHORTEST_PATIENCE_MS : each.patienceMs) - elapsedMs;
-  const dueIn = Math.max(0, ...flying.map(patienceLeft));
   const empty = tries.find(({ end }) => end?.result === "empty");
-  if (empty !== void 0) {
-    const others = tries.filter(({ route }) => route.backend !== empty.route.backend);
-    if (others.some(isFlying) && dueIn > 0) return { _tag: "Wait", ms: dueIn };
-    if (others.some((each) => isFlying(each) || tries.indexOf(each) > tries.indexOf(empty))) return { _tag: "Stop" };
-  } else if (flying.length > 0 && !race2.hedge) return finish;
-  else if (dueIn > 0) return wait(dueIn);
-  const fallBack = mayFallBack(race2);
-  const options5 = race2.candidates.flatMap((candidate, index) => (fallBack || !candidate.route.fallback) && optionOf(candidate,
-  index, race2) || []).sort(byPromise);
+  if (empty?.end !== void 0) return afterEmpty(race2, empty, empty.end.at);
+  if (flying.length > 0 && !race2.hedge) return finish;
+  const after = (each, ms) => each.startedAt + ms - elapsedMs;
+  const dueIn = Math.max(
+    0,
+    ...flying.map((each) => after(each, each.longShot ? SHORTEST_PATIENCE_MS : each.patienceMs))
+  );
+  if (dueIn > 0) return wait(dueIn);
+  const options5 = optionsOf(race2);
   const best = options5.find(({ heldMs }) => heldMs === 0);
-  if (empty !== void 0 && best?.rank !== Rank.fresh) return { _tag: "Stop" };
-  if (best === void 0) return wait(Math.min(...options5.map(({ heldMs }) => heldMs)));
-  if (best.pauseMs > 0) return wait(best.pauseMs);
-  return { _tag: "Ask", candidate: best.candidate, longShot: best.rank >= Rank.neverConnected };
+  if (best !== void 0) return best.pauseMs > 0 ? wait(best.pauseMs) : ask2(best);
+  const secondSilences = flying.map((each) => after(each, 2 * each.patienceMs)).filter((ms) => ms > 0);
+  return wait(Math.min(...options5.map(({ heldMs }) => heldMs), ...secondSilences));
 };
 
 // src/layers/dispatch/race.ts
 var SHARE_OF_DEADLINE = 0.4;
-var race = Effect19.fnUntraced(function* (job, routes, callStartedAt) {
+var race = Effect19.fnUntraced(function* (job, routes, callStartedAt, isAnsweredElsewhere) {
   const health = yield* Health;
   const { repeat } = operationOn(job, routes[0]);
   const deadlineMs = job.policy.timeoutSeconds * SECOND;
@@ -4855,6 +4921,7 @@ var race = Effect19.fnUntraced(function* (job, routes, callStartedAt) {
   let candidates = [];
   let reply;
   const isWon = () => reply !== void 0 && !reply.empty;
+  const isBeaten = () => reply !== void 0 || isAnsweredElsewhere?.() === true;
   const start = Effect19.fnUntraced(function* (candidate, longShot) {
     const { route } = candidate;
     const ticket = yield* health.admit(candidate, operationOn(job, route).medianMs(job.input, route));
@@ -4865,18 +4932,21 @@ var race = Effect19.fnUntraced(function* (job, routes, callStartedAt) {
     const mustYield = !hedge && repeat === void 0 && routes.some((other) => other.linkId !== route.linkId && !tries.some(
     (each) => each.route === other));
     const timeoutMs = Math.min(deadlineMs - startMs, route.timeoutMs ?? (mustYield ? share : Infinity));
+    const fairMs = isAnsweredElsewhere ? Math.min(patience, 2 * ticket.medianMs) : patience;
+    const reserved = Latch2.makeUnsafe();
+    const lane = { route, ticket, startMs, timeoutMs, fairMs, isBeaten, onReserved: reserved.open };
     const begun = { route, startedAt: startMs, patienceMs: patience, longShot };
     const index = tries.push(begun) - 1;
     const run = Effect19.gen(function* () {
-      const lane = { route, ticket, startMs, timeoutMs, patienceMs: patience, isBeaten: () => reply !== void 0 };
       const result5 = yield* Effect19.result(attempt(job, lane));
       if (Result3.isSuccess(result5) && !isWon()) reply = result5.success;
-      tries[index] = {
-        ...begun,
-        end: { at: yield* elapsed, result: Result3.isSuccess(result5) ? "empty" : result5.failure }
-      };
-    });
-    fibers.push(yield* Effect19.forkChild(Effect19.ensuring(run, anAttemptEnded.open), { startImmediately: true }));
+      const end = { at: yield* elapsed, result: Result3.isSuccess(result5) ? "empty" : result5.failure };
+      tries[index] = { ...begun, end };
+    }).pipe(Effect19.ensuring(Effect19.andThen(anAttemptEnded.open, reserved.open)));
+    fibers.push(yield* Effect19.forkChild(run, { startImmediately: true }));
+    yield* reserved.await;
+    const startedAt = yield* elapsed;
+    if (tries[index] === begun) tries[index] = { ...begun, startedAt };
     return true;
   });
   const look2 = Effect19.map(health.of(routes), (healths) => {
@@ -4911,6 +4981,7 @@ var race = Effect19.fnUntraced(function* (job, routes, callStartedAt) {
 
 // src/layers/dispatch/merge.ts
 var STRAGGLER_MS = 1.5 * SECOND;
+var STRAGGLER_AFTER_EMPTY_MS = 5 * SECOND;
 var MOST_MERGED = 3;
 var groupsOf = (candidates, now) => {
   const awake = candidates.flatMap(
@@ -4931,21 +5002,23 @@ var raceTogether = Effect20.fnUntraced(function* (job, routes, startedAt) {
   const spare = candidates.filter(({ route }) => !groups.some((group) => group.includes(route)));
   const finishes = [];
   finishes[groups.length] = { reply: void 0, setbacks: setbacksOf(spare, [], now), asked: [] };
-  const [answered, allEnded] = [Latch3.makeUnsafe(), Latch3.makeUnsafe()];
-  const run = (group, index) => Effect20.map(race(job, group, startedAt), (finish) => {
+  const [answered, foundNothing, allEnded] = [Latch3.makeUnsafe(), Latch3.makeUnsafe(), Latch3.makeUnsafe()];
+  const hasReply = () => finishes.some((finish) => finish?.reply);
+  const run = (group, index) => Effect20.map(race(job, group, startedAt, hasReply), (finish) => {
     finishes[index] = finish;
-    if (finish.reply?.empty === false) answered.openUnsafe();
+    if (finish.reply) (finish.reply.empty ? foundNothing : answered).openUnsafe();
   });
   const runGroups = Effect20.andThen(Effect20.forEach(groups, run, { concurrency: "unbounded" }), allEnded.open);
   const runSpare = Effect20.gen(function* () {
     yield* Effect20.timeoutOption(allEnded.await, job.policy.timeoutSeconds * SECOND * SHARE_OF_DEADLINE);
     const others = spare.map(({ route }) => route);
-    if (Arr4.isArrayNonEmpty(others) && !finishes.some((finish) => finish?.reply)) yield* run(others, groups.length);
+    if (Arr4.isArrayNonEmpty(others) && !hasReply()) yield* run(others, groups.length);
   });
-  yield* Effect20.raceFirst(
+  yield* Effect20.raceAllFirst([
     Effect20.all([runGroups, runSpare], { concurrency: 2 }),
-    Effect20.andThen(answered.await, Effect20.sleep(STRAGGLER_MS))
-  );
+    Effect20.andThen(answered.await, Effect20.sleep(STRAGGLER_MS)),
+    Effect20.andThen(foundNothing.await, Effect20.sleep(STRAGGLER_AFTER_EMPTY_MS))
+  ]);
   const absent = groups.flatMap(([{ backend }], index) => finishes[index]?.reply ? [] : [backend.id]);
   if (absent.length > 0) yield* note(`Merged without ${absent.join(" and ")}, which gave no answer in time.`);
   return finishes.filter((finish) => finish !== void 0);
@@ -4974,17 +5047,17 @@ var serve = Effect21.fnUntraced(function* (job, { routes, missing }, startedAt) 
 // src/layers/dispatch/stored.ts
 import * as Clock7 from "effect/Clock";
 import * as Effect22 from "effect/Effect";
-import * as Schema27 from "effect/Schema";
+import * as Schema28 from "effect/Schema";
 var FORMAT = 1;
 var readStored = reader(
-  Schema27.fromJsonString(
-    Schema27.Struct({
-      storedAt: Schema27.Finite,
-      answers: Schema27.NonEmptyArray(
-        Schema27.Struct({
-          backend: Schema27.String,
-          value: Schema27.Unknown,
-          unapplied: Schema27.Array(Schema27.Literals(["include", "exclude", "after", "before", "language", "country"]))
+  Schema28.fromJsonString(
+    Schema28.Struct({
+      storedAt: Schema28.Finite,
+      answers: Schema28.NonEmptyArray(
+        Schema28.Struct({
+          backend: Schema28.String,
+          value: Schema28.Unknown,
+          unapplied: Schema28.Array(Schema28.Literals(["include", "exclude", "after", "before", "language", "country"]))
         })
       )
     })
@@ -4999,20 +5072,20 @@ var cacheKeyOf = ({ operation, input, policy }, routes) => {
     JSON.stringify([FORMAT, operation, input, policy.merge && operation === "search", ...backends, ...account])
   );
 };
-var storedOr = Effect22.fnUntraced(function* ({ operation, policy }, key, ask2) {
+var storedOr = Effect22.fnUntraced(function* ({ operation, policy }, key, ask3) {
   const lifeMs = policy.cacheTtlMinutes * MINUTE;
-  if (lifeMs <= 0) return yield* ask2;
+  if (lifeMs <= 0) return yield* ask3;
   const cache = yield* Cache;
   const log = yield* CurrentCall;
   const rules = outputRules[operation];
   const text2 = policy.fresh ? void 0 : yield* Effect22.catch(cache.get(key), noteFailure);
   const stored = text2 === void 0 ? void 0 : readStored(text2);
   const age = (yield* Clock7.currentTimeMillis) - (stored?.storedAt ?? Infinity);
-  if (stored && age >= 0 && age < lifeMs && stored.answers.every(({ value: value7 }) => Schema27.is(rules.schema)(value7))) {
+  if (stored && age >= 0 && age < lifeMs && stored.answers.every(({ value: value7 }) => Schema28.is(rules.schema)(value7))) {
     if (log) log.cacheHits++;
     return stored.answers;
   }
-  const answers = yield* ask2;
+  const answers = yield* ask3;
   const outcomes = log?.attempts.map(({ outcome }) => outcome) ?? [];
   const isDoubtful = !outcomes.includes("ok") && outcomes.some((outcome) => outcome !== "empty");
   if (!isDoubtful && answers.every(({ value: value7 }) => rules.isLasting?.(value7) ?? true)) {
@@ -5036,7 +5109,7 @@ var layerDispatcher = Layer4.effect(
       const planned = yield* plan(job);
       const log = yield* CurrentCall;
       for (const { key: key2 } of planned.routes) if (key2) log?.keys.add(key2);
-      const ask2 = Effect23.map(
+      const ask3 = Effect23.map(
         serve(job, planned, startedAt),
         Arr6.map(({ route, value: value7 }) => ({ backend: route.backend.id, value: value7, unapplied: unappliedOn(job, route) }))
       );
@@ -5048,7 +5121,7 @@ var layerDispatcher = Layer4.effect(
         policy.fresh,
         ...planned.routes.map(({ id }) => id)
       ];
-      return yield* share(terms.join(" "), withServices(storedOr(job, key, ask2)));
+      return yield* share(terms.join(" "), withServices(storedOr(job, key, ask3)));
     }, withServices);
     const probe = Effect23.fnUntraced(function* (route, input, policy) {
       const job = { operation: route.operation, input, policy };
@@ -5060,7 +5133,7 @@ var layerDispatcher = Layer4.effect(
         ticket,
         startMs: 0,
         timeoutMs,
-        patienceMs: timeoutMs,
+        fairMs: timeoutMs,
         isBeaten: () => false
       })).value;
     }, withServices);
@@ -5072,8 +5145,9 @@ var layerDispatcher = Layer4.effect(
 import * as Clock8 from "effect/Clock";
 import * as Effect24 from "effect/Effect";
 import * as Layer5 from "effect/Layer";
-import * as Schema28 from "effect/Schema";
+import * as Schema29 from "effect/Schema";
 var KEPT_MS = 30 * DAY;
+var IN_MEMORY_MS = 10 * SECOND;
 var records2 = (schema, initial, place) => {
   const { read: read3, write } = documentCodec(schema);
   return { place, read: (text2) => (text2 === void 0 ? void 0 : read3(text2)) ?? initial, write };
@@ -5081,13 +5155,20 @@ var records2 = (schema, initial, place) => {
 var ownerOf = ({ key }) => key === void 0 ? "machine" : "accounts";
 var accounts = records2(Gate, openGate, (route) => [ownerOf(route), `gate:${route.id}`]);
 var links = records2(Link, unknownLink, (route) => ["machine", `link:${route.linkId}`]);
-var paces = records2(Schema28.Array(Schema28.Finite), [], (route) => [ownerOf(route), `pace:${route.accountId}`]);
+var paces = records2(Schema29.Array(Schema29.Finite), [], (route) => [ownerOf(route), `pace:${route.accountId}`]);
 var layerHealth = Layer5.effect(
   Health,
   Effect24.map(Store, (store) => {
     const memory = { accounts: memoryShelf(), machine: memoryShelf() };
-    const onShelf2 = (name, use) => Effect24.catch(use(store[name]), (failure) => Effect24.andThen(noteFailure(failure),
-    Effect24.orDie(use(memory[name]))));
+    const failedAt = { accounts: -Infinity, machine: -Infinity };
+    const onShelf2 = (name, use) => Effect24.flatMap(Clock8.currentTimeMillis, (now) => {
+      const inMemory2 = Effect24.orDie(Effect24.suspend(() => use(memory[name])));
+      if (Math.abs(now - failedAt[name]) < IN_MEMORY_MS) return inMemory2;
+      return Effect24.catch(use(store[name]), (failure) => {
+        failedAt[name] = now;
+        return Effect24.andThen(noteFailure(failure), inMemory2);
+      });
+    });
     const update2 = ({ place, read: read3, write }, route, change) => {
       const [name, key] = place(route);
       return onShelf2(
@@ -5258,6 +5339,8 @@ var withinLimits = (urls, text2 = "") => {
   const problem = `A query may have ${limits.queryCharacters} characters at most; this one has ${text2.length}.`;
   return text2.length > limits.queryCharacters ? Effect27.fail(new InvalidArguments({ problem })) : Effect27.void;
 };
+var noteUnusedQuery = ({ query, offset }) => query && offset ? note("With an offset the text comes in page order, so the\
+ query was not used.") : Effect27.void;
 var partOf = (hits, { query = "", offset }, maxTokens) => offset ? cutPages(hits, "", maxTokens, Math.max(0, Math.floor(
 offset))) : cutPages(hits, query.trim(), maxTokens);
 var layerReader = Layer6.effect(
@@ -5281,6 +5364,7 @@ var layerReader = Layer6.effect(
               (typed) => Effect27.flatMap(pageUrl(typed, policy), (url) => dispatch("read", { url }, policy))
             );
             log.resultCount = done.length;
+            yield* noteUnusedQuery(options5);
             return {
               pages: partOf(
                 done.map(([{ value: value7 }]) => value7),
@@ -5383,6 +5467,7 @@ key)
   PRAGMA user_version = ${SCHEMA_VERSION};`;
 var BLOCKING_WAIT_MS = 10;
 var PAUSE_MS = 10;
+var LOCKED_MS = 3 * SECOND;
 var [BUSY, CORRUPT, NOT_A_DATABASE] = [5, 11, 26];
 var primaryCode = (error) => Predicate4.hasProperty(error, "errcode") ? Number(error.errcode) & 255 : 0;
 var connect = (sqlite, path, durable) => {
@@ -5406,6 +5491,7 @@ var sqliteFile = Effect29.fnUntraced(function* (sqlite, path, { durable, patienc
   let open2;
   let inode;
   let checkedAt = 0;
+  let locked;
   const inodeNow = () => statSync(path, { throwIfNoEntry: false })?.ino;
   const close = () => {
     const closing = open2;
@@ -5418,7 +5504,7 @@ var sqliteFile = Effect29.fnUntraced(function* (sqlite, path, { durable, patienc
       if (inodeNow() !== inode) close();
     }
     if (open2 !== void 0) return open2;
-    if (!existsSync(path)) touchPrivate(path);
+    if (!existsSync(path)) withPrivate(path, "a");
     inode = inodeNow();
     return open2 = connect(sqlite, path, durable);
   };
@@ -5437,22 +5523,25 @@ var sqliteFile = Effect29.fnUntraced(function* (sqlite, path, { durable, patienc
     return new StoreFailure({ problem: `${path} cannot be used (${cause})` });
   };
   yield* Effect29.addFinalizer(() => Effect29.ignore(Effect29.try(close)));
-  const run = (work, waitedMs, mended) => Effect29.flatMap(Clock11.currentTimeMillis, (now) => {
+  const run = (work, busySince, mended) => Effect29.flatMap(Clock11.currentTimeMillis, (now) => {
+    if (locked !== void 0 && Math.abs(now - locked.since) < LOCKED_MS) return Effect29.fail(locked.failure);
     try {
       return Effect29.succeed(work(connection(now), now));
     } catch (error) {
       const code = primaryCode(error);
-      if (code === BUSY && waitedMs < patienceMs2) {
-        return Effect29.delay(run(work, waitedMs + BLOCKING_WAIT_MS + PAUSE_MS, mended), PAUSE_MS);
+      if (code === BUSY) {
+        if (Math.abs(now - (busySince ?? now)) < patienceMs2)
+          return Effect29.delay(run(work, busySince ?? now, mended), PAUSE_MS);
+        locked = { since: now, failure: failure(error) };
       }
       if (mended || code !== CORRUPT && code !== NOT_A_DATABASE) return Effect29.fail(failure(error));
       return Effect29.try({ try: () => setAside(now), catch: failure }).pipe(
         Effect29.flatMap(note),
-        Effect29.andThen(run(work, waitedMs, true))
+        Effect29.andThen(run(work, busySince, true))
       );
     }
   });
-  return (work) => run(work, 0, false);
+  return (work) => run(work, void 0, false);
 });
 
 // src/layers/stores/sqlite.ts
@@ -5523,7 +5612,7 @@ var bounded = (file, cache, mostBytes) => {
 };
 var sqliteShelves = Effect30.fnUntraced(function* (sqlite, folder, cacheBytes = CACHE_BYTES) {
   const disposable = yield* sqliteFile(sqlite, join2(folder, "cache.sqlite"), { durable: false, patienceMs: SECOND / 2 });
-  const ledger = yield* sqliteFile(sqlite, join2(folder, "ledger.sqlite"), { durable: true, patienceMs: 2 * SECOND });
+  const ledger = yield* sqliteFile(sqlite, join2(folder, "ledger.sqlite"), { durable: true, patienceMs: 1.5 * SECOND });
   return {
     cache: bounded(disposable, shelfIn(disposable, "cache"), cacheBytes),
     accounts: shelfIn(disposable, "accounts"),
@@ -5533,34 +5622,41 @@ var sqliteShelves = Effect30.fnUntraced(function* (sqlite, folder, cacheBytes = 
 });
 
 // src/layers/stores/witness.ts
-import { existsSync as existsSync2, readdirSync } from "node:fs";
+import { constants, readdirSync, readFileSync, writeSync as writeSync2 } from "node:fs";
 import { join as join3 } from "node:path";
 import * as Effect31 from "effect/Effect";
 var memoryWitness = () => {
   const months = /* @__PURE__ */ new Map();
   const cure = "Restart to go on from what the ledger now holds.";
   return {
-    seen: (month) => Effect31.sync(() => [...months.get(month) ?? []].map((since) => ({ since, cure }))),
-    note: (month, since) => Effect31.sync(() => void months.set(month, (months.get(month) ?? /* @__PURE__ */ new Set()).
-    add(since)))
+    seen: (month) => Effect31.sync(() => [...months.get(month) ?? []].map(([since, paidCalls]) => ({ since, paidCalls, cure }))),
+    note: (month, { since, paidCalls }) => Effect31.sync(() => void months.set(month, (months.get(month) ?? /* @__PURE__ */ new Map()).
+    set(since, paidCalls)))
   };
 };
+var DIGITS = 12;
 var fileWitness = (folder, storeId) => {
   const prefix = (month) => `ledger-seen-${storeId}-${month}-`;
   return {
-    seen: (month) => Effect31.try(() => readdirSync(folder).filter((name) => name.startsWith(prefix(month)))).pipe(
-      Effect31.orElseSucceed(() => []),
-      Effect31.map(
-        (names) => names.map((name) => ({
-          since: Number(name.slice(prefix(month).length)),
-          cure: `Restore the ledger, or delete ${join3(folder, name)} to go on from what it now holds.`
-        }))
+    seen: (month) => Effect31.try(
+      () => readdirSync(folder).filter((name) => name.startsWith(prefix(month))).map((name) => ({
+        since: Number(name.slice(prefix(month).length)),
+        paidCalls: Number(readFileSync(join3(folder, name), "latin1").slice(0, DIGITS)) || 0,
+        cure: `Restore the ledger, or delete ${join3(folder, name)} to go on from what it now holds.`
+      }))
+    ).pipe(Effect31.orElseSucceed(() => [])),
+    note: (month, { since, paidCalls }) => Effect31.ignore(
+      Effect31.try(
+        () => (
+          // Written over in place: truncating a file makes some file systems flush it.
+          withPrivate(
+            join3(folder, `${prefix(month)}${since}`),
+            constants.O_WRONLY | constants.O_CREAT,
+            (file) => writeSync2(file, String(paidCalls).padStart(DIGITS, "0"), 0)
+          )
+        )
       )
-    ),
-    note: (month, since) => {
-      const path = join3(folder, `${prefix(month)}${since}`);
-      return Effect31.ignore(Effect31.try(() => existsSync2(path) || touchPrivate(path)));
-    }
+    )
   };
 };
 
@@ -5621,7 +5717,7 @@ var layerStore = (stateFolder) => Layer8.effect(
       ledger: shelf("ledger"),
       witness: {
         seen: (month) => Effect32.flatMap(store, ({ witness }) => witness.seen(month)).pipe(Effect32.orElseSucceed(() => [])),
-        note: (month, since) => Effect32.ignore(Effect32.flatMap(store, ({ witness }) => witness.note(month, since)))
+        note: (month, sighting) => Effect32.ignore(Effect32.flatMap(store, ({ witness }) => witness.note(month, sighting)))
       },
       description: Effect32.flatMap(store, (it) => it.description).pipe(Effect32.orElseSucceed(() => "unknown"))
     });
@@ -5765,6 +5861,7 @@ var search4 = Effect34.fnUntraced(function* (input, base, log) {
 });
 var extract = Effect34.fnUntraced(function* (input, policy, log) {
   yield* withinLimits(input.urls, input.query);
+  yield* noteUnusedQuery(input);
   const { done: urls, failed: refused6 } = yield* someOf(input.urls, (url) => pageUrl(url, policy));
   const { extract_depth, include_images } = input;
   const [{ value: value7 }] = yield* (yield* Dispatcher).dispatch(
@@ -5800,7 +5897,7 @@ var crawl = Effect34.fnUntraced(function* (input, policy, log) {
   const { message } = new PageUnavailable({ backend: "tavily" });
   return { pages, omitted: hits.length - pages.length, failed: failedUrls.map((url) => partialFailure(url, message)) };
 });
-var map22 = Effect34.fnUntraced(function* (input, policy, log) {
+var map21 = Effect34.fnUntraced(function* (input, policy, log) {
   const all3 = [...new Set((yield* walk2("map", input, policy, log)).hits.map(({ url }) => url))];
   const urls = listWithin(all3, (url) => `${url}
 `, input.max_tokens ?? TOKENS.map);
@@ -5818,7 +5915,7 @@ var layerTavily = Layer9.effect(
       extract: (input, options5) => call("extract", input.urls.join(" "), options5, (policy, log) => extract(input, policy,
       log)),
       crawl: (input, options5) => call("crawl", input.url, options5, (policy, log) => crawl(input, policy, log)),
-      map: (input, options5) => call("map", input.url, options5, (policy, log) => map22(input, policy, log)),
+      map: (input, options5) => call("map", input.url, options5, (policy, log) => map21(input, policy, log)),
       research: (input, options5 = {}) => call(
         "research",
         input.request_id ?? input.input ?? "",

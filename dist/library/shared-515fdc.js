@@ -168,7 +168,15 @@ var openPrivate = (path, flags) => {
   if (!existsSync(path)) mkdirSync(dirname(path), { recursive: true, mode: 448 });
   return openSync(path, flags, 384);
 };
-var touchPrivate = (path) => closeSync(openPrivate(path, "a"));
+var withPrivate = (path, flags, use = () => {
+}) => {
+  const file = openPrivate(path, flags);
+  try {
+    use(file);
+  } finally {
+    closeSync(file);
+  }
+};
 var codeOf = (error) => Predicate.hasProperty(error, "code") && Predicate.isString(error.code) ? error.code : "unknown e\
 rror";
 
@@ -197,7 +205,6 @@ export {
   InvalidSettings,
   InvalidArguments,
   StoreFailure,
-  openPrivate,
-  touchPrivate,
+  withPrivate,
   codeOf
 };

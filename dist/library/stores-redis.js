@@ -9360,7 +9360,7 @@ var PREFIX = "searchlayer:v1";
 var COMMAND_MS = 400;
 var CONNECT_MS = 600;
 var DOWN_MS = 2 * SECOND;
-var MOST_CONFLICTS = 100;
+var UPDATE_MS = 1.5 * SECOND;
 var SWAP = `
 if (redis.call('GET', KEYS[1]) or '') ~= ARGV[1] then return 0 end
 if ARGV[3] == '' then redis.call('SET', KEYS[1], ARGV[2]) else redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[3]) end
@@ -9391,15 +9391,15 @@ var redisShelves = Effect.fnUntraced(function* (url, name) {
     return made;
   };
   yield* Effect.addFinalizer(() => Effect.sync(drop));
+  const fail2 = (cause) => Effect.flatMap(Clock.currentTimeMillis, (since) => {
+    drop();
+    down = { since, failure: new StoreFailure({ problem: `the store at ${name} cannot be used (${cause})` }) };
+    return Effect.fail(down.failure);
+  });
   const run = (command) => Effect.flatMap(Clock.currentTimeMillis, (now) => {
     if (down !== void 0 && Math.abs(now - down.since) < DOWN_MS) return Effect.fail(down.failure);
     if (link?.client.status === "end") drop();
     const limitMs = link?.client.status === "ready" || down !== void 0 ? COMMAND_MS : CONNECT_MS;
-    const fail2 = (cause) => Effect.flatMap(Clock.currentTimeMillis, (since) => {
-      drop();
-      down = { since, failure: new StoreFailure({ problem: `the store at ${name} cannot be used (${cause})` }) };
-      return Effect.fail(down.failure);
-    });
     const send = async () => {
       const { client, ready } = link ??= connect();
       await ready;
@@ -9424,16 +9424,21 @@ var redisShelves = Effect.fnUntraced(function* (url, name) {
           (client) => expiry(ttlMs) ? client.set(full(key), text, "PX", expiry(ttlMs)) : client.set(full(key), text)
         )
       ),
-      update: Effect.fnUntraced(function* (key, ttlMs, change) {
-        for (let conflicts = 0; conflicts < MOST_CONFLICTS; conflicts++) {
-          const before = yield* run((client) => client.get(full(key)));
-          const [result, text] = change(before ?? void 0);
-          if (text === void 0) return result;
-          if ((yield* run((client) => client.call("EVAL", SWAP, 1, full(key), before ?? "", text, expiry(ttlMs)))) === 1)
-            return result;
-        }
-        return yield* new StoreFailure({ problem: `the store at ${name} is too busy` });
-      }, turns.withPermit)
+      update: Effect.fnUntraced(
+        function* (key, ttlMs, change) {
+          for (; ; ) {
+            const before = yield* run((client) => client.get(full(key)));
+            const [result, text] = change(before ?? void 0);
+            if (text === void 0) return result;
+            const swapped = yield* run(
+              (client) => client.call("EVAL", SWAP, 1, full(key), before ?? "", text, expiry(ttlMs))
+            );
+            if (swapped === 1) return result;
+          }
+        },
+        turns.withPermit,
+        Effect.timeoutOrElse({ duration: UPDATE_MS, orElse: () => fail2("it is too slow") })
+      )
     };
   };
   return {
