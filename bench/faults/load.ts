@@ -39,7 +39,9 @@ export const ourRow = (name: string, { searches, lost, p50, p99, requests }: Tal
 
 export const peerRow = (name: string, tallied: Tally): Row => ourRow(name, tallied).with(1, "pi-web-access")
 
-export const ourProgram = (url: string): Program => searchlayer(settingsFor(url, "tavily", "exa"))
+/** Without their keyless routes, so that we have the same two as the peer. */
+export const ourProgram = (url: string): Program =>
+  searchlayer({ ...settingsFor(url, "tavily", "exa"), allowKeyless: false })
 export const peerProgram = (url: string): Program => piWebAccess(url, "tavily", "exa")
 
 /** Searches start on schedule, however long earlier ones take. `from` numbers the first query. */

@@ -93,10 +93,12 @@ export const setbacksOf = (
   now: number,
 ): Array<Setback> =>
   candidates.flatMap(({ route, health: { account, link, starts } }): Array<Setback> => {
-    // A route that answered has none, even if the cap refused its hedge.
-    if (tries.some((each) => each.route === route && each.end?.result === "empty")) return []
-    const errors = tries.flatMap((each) =>
-      each.route === route && typeof each.end?.result === "object" ? [each.end.result] : [],
+    const own = tries.filter((each) => each.route === route)
+    if (own.some(({ end }) => end?.result === "empty")) return []
+    // A cap that refused only the hedge of an attempt still flying did not keep the route from being asked.
+    const isFlying = own.some(({ end }) => end === undefined)
+    const errors = own.flatMap(({ end }) =>
+      typeof end?.result === "object" && !(isFlying && end.result._tag === "BudgetExceeded") ? [end.result] : [],
     )
     // A retry that the deadline cut off says less than the failure before it.
     const error = errors.findLast(({ _tag }) => _tag !== "TimedOut") ?? errors.at(-1)
@@ -104,7 +106,7 @@ export const setbacksOf = (
     if (error !== undefined && !(error._tag === "RateLimited" && rest?.kind === "rate-limited"))
       return [{ route, error }]
     if (rest !== undefined) return [{ route, error: errorOf(route, refusalOfRest(rest, now)) }]
-    const waitMs = tries.some((each) => each.route === route) ? 0 : paceLeft(starts, route.pace, now)
+    const waitMs = own.length > 0 ? 0 : paceLeft(starts, route.pace, now)
     return waitMs > 0 ? [{ route, error: errorOf(route, refusal("rate-limited", { waitMs })) }] : []
   })
 

@@ -24,6 +24,8 @@ export const Gate = Schema.Struct({
   rest: Schema.optional(Rest),
   /** One call has the turn until then. */
   turnUntil: Schema.optional(Schema.Finite),
+  /** Calls that took their turn and were answered, since the last rest. */
+  answers: Schema.optional(Schema.Int),
 })
 export type Gate = typeof Gate.Type
 
@@ -76,6 +78,9 @@ export const restLeft = (rest: Rest | undefined, now: number): number =>
 export const turnLeft = ({ turnUntil = 0 }: Gate, now: number): number =>
   turnUntil - now > LONGEST_TURN_MS ? 0 : Math.max(0, turnUntil - now)
 
+/** After so many answers in a row the limit is over, and the calls that still wait need not go one at a time. */
+export const hasRecovered = ({ answers = 0 }: Gate): boolean => answers >= 3
+
 // Requests do not arrive as evenly as they leave.
 const PACE_MARGIN = 1.05
 
@@ -101,6 +106,7 @@ const resting = <G extends Gate>(
   return {
     ...gate,
     epoch: gate.epoch + 1,
+    answers: 0,
     rest: { kind, since: now, until: now + ms(level), level, status, detail, cure },
   }
 }
@@ -127,7 +133,7 @@ export const accountAfter = (before: Gate, route: Route, ticket: Ticket, lesson:
   const gate = afterTurn(before, ticket)
   const isNews = ticket.seen.account.epoch === gate.epoch
   // An answer to a request sent before the rest began says nothing of the rest.
-  if (lesson._tag === "Answered") return isNews ? { ...gate, rest: undefined } : gate
+  if (lesson._tag === "Answered") return isNews ? { ...gate, rest: undefined, answers: (gate.answers ?? 0) + 1 } : gate
   if (!isAccountRefusal(lesson)) return gate
   const isLonger = accountRestMs(route, lesson, 0) > restLeft(gate.rest, now) + SECOND / 2
   if (!isNews && !isLonger) return gate

@@ -1,6 +1,6 @@
 import type { BackendError } from "./errors.ts"
 import { paceLeft, restLeft, type RouteHealth, SHORTEST_REST_MS, turnLeft } from "./health.ts"
-import { SHORTEST_PATIENCE_MS } from "./latency.ts"
+import { LONGEST_PATIENCE_MS, SHORTEST_PATIENCE_MS } from "./latency.ts"
 import type { Route } from "./routes.ts"
 import { CONNECT_TIMED_OUT, CONNECTION_CLOSED } from "./wire.ts"
 
@@ -69,9 +69,13 @@ const toldToWait = (route: Route, tries: ReadonlyArray<Try>, elapsedMs: number):
 const isInOutage = ({ health: { link } }: Candidate, now: number): boolean =>
   link.rest !== undefined && restLeft(link.rest, now) + turnLeft(link, now) > 0
 
-/** An attempt that no hedge could follow counts once more for each further patience that it outlasts. */
+/** When an attempt that a cap or the pace let no hedge follow counts as unanswered a second time. */
+const secondSilenceMs = ({ patienceMs }: Try): number => Math.max(2 * patienceMs, LONGEST_PATIENCE_MS)
+
 const silences = (each: Try, elapsedMs: number): number =>
-  isFlying(each) && !each.route.fallback ? Math.floor((elapsedMs - each.startedAt) / each.patienceMs) : 0
+  isFlying(each) && !each.route.fallback
+    ? [each.patienceMs, secondSilenceMs(each)].filter((ms) => elapsedMs >= each.startedAt + ms).length
+    : 0
 
 /** Keyless fallbacks wait until the user's own routes have failed, are resting, or have left two attempts unanswered. */
 const mayFallBack = ({ candidates, tries, elapsedMs, deadlineMs, now }: Race): boolean => {
@@ -118,7 +122,7 @@ const optionOf = (candidate: Candidate, index: number, { tries, elapsedMs, now }
   const wasStale =
     used.length === 1 && link.connects === true && used.every((each) => errorOf(each)?.detail === CONNECTION_CLOSED)
   const fresh = used.length === 0 || wasStale
-  const doubtful = link.connects === false && (index > 0 || tries.length > 0)
+  const doubtful = fresh ? link.connects === false && (index > 0 || tries.length > 0) : link.connects !== true
   const rank = inOutage
     ? Rank.resting
     : doubtful
@@ -154,16 +158,23 @@ const optionsOf = (race: Race): Array<Option> => {
     .sort(byPromise)
 }
 
-const ask = ({ candidate, rank }: Option): Step => ({ _tag: "Ask", candidate, longShot: rank >= Rank.neverConnected })
+const ask = ({ candidate, rank, used }: Option): Step => {
+  // The user's own backend gets its full time again: a quick hedge of that would be a third paid request.
+  const isOwnAgain = used > 0 && !candidate.route.fallback
+  return { _tag: "Ask", candidate, longShot: rank >= Rank.neverConnected && !isOwnAgain }
+}
 
 /** An empty answer earns one more route. Those that are flying get as long again as they usually take. */
 const afterEmpty = (race: Race, empty: Try, emptyAt: number): Step => {
   const { tries, elapsedMs } = race
-  const others = tries.filter(({ route }) => route.backend !== empty.route.backend)
+  // A route that refused the call did not search.
+  const others = tries.filter(
+    (each) => each.route.backend !== empty.route.backend && (!errorOf(each) || isOutage(errorOf(each))),
+  )
   const hadAnother = others.some((each) => tries.indexOf(each) > tries.indexOf(empty) || each.end?.result === "empty")
   const another = hadAnother
     ? undefined
-    : optionsOf(race).find(({ rank, heldMs }) => rank === Rank.fresh && heldMs === 0)
+    : optionsOf(race).find(({ rank, heldMs }) => (rank === Rank.fresh || rank === Rank.neverConnected) && heldMs === 0)
   if (another !== undefined) return ask(another)
   const ends = others.filter(isFlying).map((each) => Math.max(each.startedAt, emptyAt) + each.patienceMs)
   const ms = Math.max(...ends) - elapsedMs
@@ -193,6 +204,6 @@ export const nextStep = (race: Race): Step => {
   const options = optionsOf(race)
   const best = options.find(({ heldMs }) => heldMs === 0)
   if (best !== undefined) return best.pauseMs > 0 ? wait(best.pauseMs) : ask(best)
-  const secondSilences = flying.map((each) => after(each, 2 * each.patienceMs)).filter((ms) => ms > 0)
+  const secondSilences = flying.map((each) => after(each, secondSilenceMs(each))).filter((ms) => ms > 0)
   return wait(Math.min(...options.map(({ heldMs }) => heldMs), ...secondSilences))
 }

@@ -93,7 +93,12 @@ export const layerHealth: Layer.Layer<Health, never, Store> = Layer.effect(
         for (const name of ["accounts", "machine"] as const) {
           const keys = places.flatMap(([shelf, key]) => (shelf === name ? [key] : []))
           const found = keys.length === 0 ? [] : yield* onShelf(name, (shelf) => shelf.get(keys))
-          keys.forEach((key, index) => texts.set(key, found[index]))
+          for (const [index, key] of keys.entries()) {
+            const text = found[index]
+            texts.set(key, text)
+            // So that what is known is still known, should the store fail next.
+            if (text !== undefined) yield* Effect.orDie(memory[name].set(key, text, KEPT_MS))
+          }
         }
         const one = <A>({ place, read }: Records<A>, route: Route): A => read(texts.get(place(route)[1]))
         return routes.map((route) => ({
@@ -106,7 +111,7 @@ export const layerHealth: Layer.Layer<Health, never, Store> = Layer.effect(
       admit: Effect.fnUntraced(function* ({ route, health, queued }, medianMs): Effect.fn.Return<Ticket | undefined> {
         const now = yield* Clock.currentTimeMillis
         const { pace } = route
-        const turnMs = patienceMs(health.link.latencies, medianMs)
+        const turnMs = patienceMs(health.link, medianMs)
         const takeTurn = <G extends Gate>(gate: G, ms: number): G | undefined =>
           restLeft(gate.rest, now) + turnLeft(gate, now) > 0
             ? undefined

@@ -194,6 +194,31 @@ describe("hedging", () => {
     }).pipe(run([a, keyless("free", slow(500, found))]))
   })
 
+  it.effect.each([
+    ["was healthy", Array(20).fill(slow(200, found))],
+    ["never answered", []],
+  ])("leaves a backend that %s and now hangs within 5 s, at two requests a search", ([, before]) => {
+    const a = keyed("a", [...before, hang], { medianMs: 450 })
+    return Effect.gen(function* () {
+      for (const _ of before) yield* searched()
+      for (let index = 0; index < 6; index++) {
+        const { tookMs, path } = yield* searched()
+        expect(path).toEqual(["a cancelled", "a cancelled", "free ok"])
+        expect(tookMs).toBeLessThanOrEqual(5000)
+        // Past any rest, so that the later searches are trials.
+        yield* TestClock.adjust("1 hour")
+      }
+    }).pipe(run([a, keyless("free", found)]))
+  })
+
+  it.effect("after an empty answer, passes over a route that refuses, and holds one slow reply against none", () =>
+    Effect.gen(function* () {
+      const use = ["a", "b", "x"]
+      expect((yield* searched({ use })).path).toEqual(["a empty", "b quota", "x cancelled"])
+      expect((yield* searched({ use })).path).toEqual(["a empty", "x ok"])
+    }).pipe(run([keyed("a", results()), keyed("b", refuse("quota")), keyless("x", [hang, found])])),
+  )
+
   it.effect("does not take a hedge's empty answer for the end", () =>
     Effect.gen(function* () {
       expect((yield* searched({ use: ["a", "b"] })).path).toEqual(["a ok", "b empty"])
@@ -273,6 +298,14 @@ describe("pacing", () => {
       expect((yield* burst(2)).map(({ path }) => path)).toEqual([["a ok"], ["free ok"]])
     }).pipe(run([keyed("a", found), keyless("free", found)], { backends: { a: { ratePerSecond: 0.02 } } })),
   )
+
+  it.effect("lets the calls that wait go together once three in a row were answered", () => {
+    const a = keyed("a", [...Array(8).fill(slow(10, refuse("rate-limited", 1000))), slow(100, found)])
+    return Effect.gen(function* () {
+      yield* burst(8)
+      expect(new Set(a.calls.slice(8).map(({ at }) => at)).size).toBe(4)
+    }).pipe(run([a]))
+  })
 
   it.effect("fails at once when the wait does not fit the deadline", () =>
     Effect.gen(function* () {

@@ -6,6 +6,7 @@ import * as Fiber from "effect/Fiber"
 import * as Latch from "effect/Latch"
 import * as Result from "effect/Result"
 import { type Setback, setbacksOf } from "../../domain/failures.ts"
+import { hasRecovered } from "../../domain/health.ts"
 import { patienceMs } from "../../domain/latency.ts"
 import { type Candidate, nextStep, type Try } from "../../domain/next-step.ts"
 import type { OperationName, OutputOf } from "../../domain/operations.ts"
@@ -45,7 +46,7 @@ export const race = Effect.fnUntraced(function* <Name extends OperationName>(
   let candidates: ReadonlyArray<Candidate> = []
   let reply: Reply<OutputOf<Name>> | undefined
   const isWon = (): boolean => reply !== undefined && !reply.empty
-  const isBeaten = (): boolean => reply !== undefined || isAnsweredElsewhere?.() === true
+  const isBeaten = (): boolean => isWon() || isAnsweredElsewhere?.() === true
 
   /** False when another call took the turn or the slot first. */
   const start = Effect.fnUntraced(function* (candidate: Candidate, longShot: boolean) {
@@ -54,7 +55,7 @@ export const race = Effect.fnUntraced(function* <Name extends OperationName>(
     if (ticket === undefined) return yield* Effect.as(Effect.yieldNow, false)
     const startMs = yield* elapsed
     const share = deadlineMs * SHARE_OF_DEADLINE
-    const patience = Math.min(patienceMs(candidate.health.link.latencies, ticket.medianMs), share)
+    const patience = Math.min(patienceMs(candidate.health.link, ticket.medianMs), share)
     // With no hedge to get past a route that hangs, it must leave the others some time.
     const mustYield =
       !hedge &&
@@ -86,7 +87,7 @@ export const race = Effect.fnUntraced(function* <Name extends OperationName>(
   const look = Effect.map(health.of(routes), (healths) => {
     candidates = Arr.zipWith(routes, healths, (route, health) => {
       if (health.account.rest?.kind === "rate-limited") queuedAt.add(route)
-      return { route, health, queued: queuedAt.has(route) }
+      return { route, health, queued: queuedAt.has(route) && !hasRecovered(health.account) }
     })
   })
 

@@ -22,7 +22,7 @@ const SCHEMA = `
 // SQLite waits for a lock by blocking the event loop, so it waits briefly and we wait between tries.
 const BLOCKING_WAIT_MS = 10
 const PAUSE_MS = 10
-/** After waiting in vain for a lock, calls do without the file for this long, so that a search pays for it once. */
+/** After waiting in vain for a lock, calls try the file without waiting for this long, so that a search pays for it once. */
 const LOCKED_MS = 3 * SECOND
 const [BUSY, CORRUPT, NOT_A_DATABASE] = [5, 11, 26]
 
@@ -65,7 +65,7 @@ export const sqliteFile = Effect.fnUntraced(function* (
   let open: Connection | undefined
   let inode: number | undefined
   let checkedAt = 0
-  let locked: { readonly since: number; readonly failure: StoreFailure } | undefined
+  let gaveUpAt = -Infinity
 
   const inodeNow = (): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino
   const close = (): void => {
@@ -105,15 +105,14 @@ export const sqliteFile = Effect.fnUntraced(function* (
     mended: boolean,
   ): Effect.Effect<A, StoreFailure> =>
     Effect.flatMap(Clock.currentTimeMillis, (now) => {
-      if (locked !== undefined && Math.abs(now - locked.since) < LOCKED_MS) return Effect.fail(locked.failure)
       try {
         return Effect.succeed(work(connection(now), now))
       } catch (error) {
         const code = primaryCode(error)
-        if (code === BUSY) {
+        if (code === BUSY && Math.abs(now - gaveUpAt) > LOCKED_MS) {
           if (Math.abs(now - (busySince ?? now)) < patienceMs)
             return Effect.delay(run(work, busySince ?? now, mended), PAUSE_MS)
-          locked = { since: now, failure: failure(error) }
+          gaveUpAt = now
         }
         if (mended || (code !== CORRUPT && code !== NOT_A_DATABASE)) return Effect.fail(failure(error))
         return Effect.try({ try: () => setAside(now), catch: failure }).pipe(
