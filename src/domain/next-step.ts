@@ -50,6 +50,9 @@ const isFlying = ({ end }: Try): boolean => end === undefined
 const isOutage = (error: BackendError | undefined): boolean =>
   error?._tag === "UpstreamFailure" || error?._tag === "Unreachable" || error?._tag === "TimedOut"
 
+/** A refusal uses up no try. */
+const isUsedUp = (each: Try): boolean => isFlying(each) || isOutage(errorOf(each))
+
 /** Whether asking again cannot help, given what this call has seen. */
 const isRuledOut = ({ route }: Candidate, tries: ReadonlyArray<Try>): boolean =>
   tries.some((each) => {
@@ -113,8 +116,8 @@ const optionOf = (candidate: Candidate, index: number, { tries, elapsedMs, now }
   const accountRest = restLeft(account.rest, now)
   if (isRuledOut(candidate, tries) || (accountRest > 0 && account.rest?.kind !== "rate-limited")) return undefined
 
-  // A refusal uses up no try, and a pool's keys share their tries, as they share the endpoint.
-  const used = tries.filter((each) => each.route.linkId === route.linkId && (isFlying(each) || isOutage(errorOf(each))))
+  // A pool's keys share their tries, as they share the endpoint.
+  const used = tries.filter((each) => each.route.linkId === route.linkId && isUsedUp(each))
   const inOutage = isInOutage(candidate, now)
   if (used.length >= MOST_TRIES || (inOutage && used[0]?.longShot)) return undefined
 
@@ -123,15 +126,11 @@ const optionOf = (candidate: Candidate, index: number, { tries, elapsedMs, now }
     used.length === 1 && link.connects === true && used.every((each) => errorOf(each)?.detail === CONNECTION_CLOSED)
   const fresh = used.length === 0 || wasStale
   const doubtful = fresh ? link.connects === false && (index > 0 || tries.length > 0) : link.connects !== true
-  const rank = inOutage
-    ? Rank.resting
-    : doubtful
-      ? fresh
-        ? Rank.neverConnected
-        : Rank.neverConnectedAgain
-      : fresh
-        ? Rank.fresh
-        : Rank.again
+  // A vendor that hangs or fails with a key is no fresh hope without one.
+  const isSuspect = tries.some((each) => each.route.backend === route.backend && !used.includes(each) && isUsedUp(each))
+  const rankIfSound = fresh && !isSuspect ? Rank.fresh : Rank.again
+  const rankIfDoubtful = fresh ? Rank.neverConnected : Rank.neverConnectedAgain
+  const rank = inOutage ? Rank.resting : doubtful ? rankIfDoubtful : rankIfSound
   const turn = account.rest !== undefined || queued ? Math.min(turnLeft(account, now), TURN_POLL_MS) : 0
   const failedAt = used.at(-1)?.end?.at
   return {

@@ -31,6 +31,15 @@ describe("which routes, in which order", () => {
     }).pipe(run([keyed("b", found), keyless("free", refuse("upstream")), a], { use: ["A", "free"] }))
   })
 
+  it.effect("asks other keyless vendors before the one that has just failed with a key", () =>
+    Effect.gen(function* () {
+      for (const query of "pqrstu") {
+        expect((yield* searched({}, query)).path).toEqual(["a upstream", "free ok"])
+        yield* TestClock.adjust("1 hour")
+      }
+    }).pipe(run([keyless("a", refuse("upstream")), keyless("free", found)])),
+  )
+
   it.effect("spreads keyless load by the query, the same way each time", () => {
     const free = ["x", "y", "z"].map((id) => keyless(id, found))
     return Effect.gen(function* () {
