@@ -3057,18 +3057,18 @@ var Latencies = Schema24.Record(Schema24.String, Schema24.Array(Schema24.Tuple([
 var WINDOW = 20;
 var SHORTEST_PATIENCE_MS = 300;
 var LONGEST_PATIENCE_MS = 5e3;
+var LONGEST_BACK_OFF_MS = LONGEST_PATIENCE_MS / 2;
 var withLatency = (latencies, medianMs, ms, finished) => ({
   ...latencies,
   [medianMs]: [...(latencies[medianMs] ?? []).slice(1 - WINDOW), [Math.round(ms), finished]]
 });
-var patienceMs = (latencies, medianMs) => {
+var patienceMs = ({ latencies, strikes }, medianMs) => {
   const recent = latencies[medianMs] ?? [];
   const slowest = (finished) => Math.max(0, ...recent.map(([ms, done]) => done === finished ? ms : 0));
-  const seen = Math.max(slowest(true), recent.length < WINDOW ? 2 * medianMs : 0);
-  const cutShort = Math.min(slowest(false), 2 * (slowest(true) || medianMs));
-  const cutInARow = recent.length - 1 - recent.findLastIndex(([, done]) => done);
-  const backedOff = Math.max(slowest(true) || medianMs, SHORTEST_PATIENCE_MS) * 2 ** cutInARow;
-  return Math.min(Math.max(seen, cutShort, cutInARow > 0 ? backedOff : SHORTEST_PATIENCE_MS), LONGEST_PATIENCE_MS);
+  const seen = Math.max(slowest(true), recent.length < WINDOW ? 2 * medianMs : 0, SHORTEST_PATIENCE_MS);
+  const backedOff = strikes > 0 ? Math.min(seen * 2 ** strikes, LONGEST_BACK_OFF_MS) : 0;
+  const cutShort = Math.min(slowest(false), Math.max(2 * (slowest(true) || medianMs), backedOff));
+  return Math.min(Math.max(seen, cutShort), LONGEST_PATIENCE_MS);
 };
 
 // src/domain/health.ts
@@ -3087,7 +3087,9 @@ var Gate = Schema25.Struct({
   epoch: Schema25.Int,
   rest: Schema25.optional(Rest),
   /** One call has the turn until then. */
-  turnUntil: Schema25.optional(Schema25.Finite)
+  turnUntil: Schema25.optional(Schema25.Finite),
+  /** Calls that took their turn and were answered, since the last rest. */
+  answers: Schema25.optional(Schema25.Int)
 });
 var Link = Schema25.Struct({
   ...Gate.fields,
@@ -3104,6 +3106,7 @@ var SHORTEST_REST_MS = SECOND / 4;
 var STRIKES_TO_REST = 3;
 var restLeft = (rest, now) => rest === void 0 || now < rest.since - MINUTE ? 0 : Math.max(0, rest.until - now);
 var turnLeft = ({ turnUntil = 0 }, now) => turnUntil - now > LONGEST_TURN_MS ? 0 : Math.max(0, turnUntil - now);
+var hasRecovered = ({ answers = 0 }) => answers >= 3;
 var PACE_MARGIN = 1.05;
 var paceLeft = (starts, pace, now) => {
   const oldest = pace && starts.at(-pace.calls);
@@ -3118,6 +3121,7 @@ var resting = (gate, kind, lesson, ms, now) => {
   return {
     ...gate,
     epoch: gate.epoch + 1,
+    answers: 0,
     rest: { kind, since: now, until: now + ms(level), level, status, detail, cure }
   };
 };
@@ -3135,7 +3139,7 @@ kind === "rate-limited");
 var accountAfter = (before, route, ticket, lesson, now) => {
   const gate = afterTurn(before, ticket);
   const isNews = ticket.seen.account.epoch === gate.epoch;
-  if (lesson._tag === "Answered") return isNews ? { ...gate, rest: void 0 } : gate;
+  if (lesson._tag === "Answered") return isNews ? { ...gate, rest: void 0, answers: (gate.answers ?? 0) + 1 } : gate;
   if (!isAccountRefusal(lesson)) return gate;
   const isLonger = accountRestMs(route, lesson, 0) > restLeft(gate.rest, now) + SECOND / 2;
   if (!isNews && !isLonger) return gate;
@@ -3306,16 +3310,19 @@ var refusalOf = (error) => refusal(KINDS[error._tag], {
   cure: error.cure
 });
 var setbacksOf = (candidates, tries, now) => candidates.flatMap(({ route, health: { account, link, starts } }) => {
-  if (tries.some((each) => each.route === route && each.end?.result === "empty")) return [];
-  const errors = tries.flatMap(
-    (each) => each.route === route && typeof each.end?.result === "object" ? [each.end.result] : []
+  const own = tries.filter((each) => each.route === route);
+  if (own.some(({ end }) => end?.result === "empty")) return [];
+  const isFlying2 = own.some(({ end }) => end === void 0);
+  const errors = own.flatMap(
+    ({ end }) => typeof end?.result === "object" && !(isFlying2 && end.result._tag === "BudgetExceeded") ? [end.result] :
+    []
   );
   const error = errors.findLast(({ _tag }) => _tag !== "TimedOut") ?? errors.at(-1);
   const rest = [account.rest, link.rest].find((each) => restLeft(each, now) > 0);
   if (error !== void 0 && !(error._tag === "RateLimited" && rest?.kind === "rate-limited"))
     return [{ route, error }];
   if (rest !== void 0) return [{ route, error: errorOf(route, refusalOfRest(rest, now)) }];
-  const waitMs = tries.some((each) => each.route === route) ? 0 : paceLeft(starts, route.pace, now);
+  const waitMs = own.length > 0 ? 0 : paceLeft(starts, route.pace, now);
   return waitMs > 0 ? [{ route, error: errorOf(route, refusal("rate-limited", { waitMs })) }] : [];
 });
 var failoverNotes = (routes, setbacks, asked) => {
@@ -4809,6 +4816,7 @@ var errorOf2 = ({ end }) => end?.result === "empty" ? void 0 : end?.result;
 var isFlying = ({ end }) => end === void 0;
 var isOutage = (error) => error?._tag === "UpstreamFailure" || error?._tag === "Unreachable" || error?._tag === "TimedOu\
 t";
+var isUsedUp = (each) => isFlying(each) || isOutage(errorOf2(each));
 var isRuledOut = ({ route }, tries) => tries.some((each) => {
   const error = errorOf2(each);
   if (each.end?.result === "empty" || error?._tag === "PageUnavailable") return each.route.backend === route.backend;
@@ -4822,8 +4830,9 @@ var toldToWait = (route, tries, elapsedMs) => {
 };
 var isInOutage = ({ health: { link } }, now) => link.rest !== void 0 && restLeft(link.rest, now) + turnLeft(link, now) >
 0;
-var silences = (each, elapsedMs) => isFlying(each) && !each.route.fallback ? Math.floor((elapsedMs - each.startedAt) / each.
-patienceMs) : 0;
+var secondSilenceMs = ({ patienceMs: patienceMs2 }) => Math.max(2 * patienceMs2, LONGEST_PATIENCE_MS);
+var silences = (each, elapsedMs) => isFlying(each) && !each.route.fallback ? [each.patienceMs, secondSilenceMs(each)].filter(
+(ms) => elapsedMs >= each.startedAt + ms).length : 0;
 var mayFallBack = ({ candidates, tries, elapsedMs, deadlineMs, now }) => {
   if (tries.some(({ route, end }) => !route.fallback && end?.result === "empty")) return false;
   const isOut = (candidate) => {
@@ -4844,14 +4853,16 @@ var optionOf = (candidate, index, { tries, elapsedMs, now }) => {
   const { account, link } = health;
   const accountRest = restLeft(account.rest, now);
   if (isRuledOut(candidate, tries) || accountRest > 0 && account.rest?.kind !== "rate-limited") return void 0;
-  const used = tries.filter((each) => each.route.linkId === route.linkId && (isFlying(each) || isOutage(errorOf2(each))));
+  const used = tries.filter((each) => each.route.linkId === route.linkId && isUsedUp(each));
   const inOutage = isInOutage(candidate, now);
   if (used.length >= MOST_TRIES || inOutage && used[0]?.longShot) return void 0;
   const wasStale = used.length === 1 && link.connects === true && used.every((each) => errorOf2(each)?.detail === CONNECTION_CLOSED);
   const fresh2 = used.length === 0 || wasStale;
-  const doubtful = link.connects === false && (index > 0 || tries.length > 0);
-  const rank = inOutage ? Rank.resting : doubtful ? fresh2 ? Rank.neverConnected : Rank.neverConnectedAgain : fresh2 ? Rank.
-  fresh : Rank.again;
+  const doubtful = fresh2 ? link.connects === false && (index > 0 || tries.length > 0) : link.connects !== true;
+  const isSuspect = tries.some((each) => each.route.backend === route.backend && !used.includes(each) && isUsedUp(each));
+  const rankIfSound = fresh2 && !isSuspect ? Rank.fresh : Rank.again;
+  const rankIfDoubtful = fresh2 ? Rank.neverConnected : Rank.neverConnectedAgain;
+  const rank = inOutage ? Rank.resting : doubtful ? rankIfDoubtful : rankIfSound;
   const turn = account.rest !== void 0 || queued ? Math.min(turnLeft(account, now), TURN_POLL_MS) : 0;
   const failedAt = used.at(-1)?.end?.at;
   return {
@@ -4872,12 +4883,18 @@ var optionsOf = (race2) => {
   return race2.candidates.flatMap((candidate, index) => (fallBack || !candidate.route.fallback) && optionOf(candidate, index,
   race2) || []).sort(byPromise);
 };
-var ask2 = ({ candidate, rank }) => ({ _tag: "Ask", candidate, longShot: rank >= Rank.neverConnected });
+var ask2 = ({ candidate, rank, used }) => {
+  const isOwnAgain = used > 0 && !candidate.route.fallback;
+  return { _tag: "Ask", candidate, longShot: rank >= Rank.neverConnected && !isOwnAgain };
+};
 var afterEmpty = (race2, empty, emptyAt) => {
   const { tries, elapsedMs } = race2;
-  const others = tries.filter(({ route }) => route.backend !== empty.route.backend);
+  const others = tries.filter(
+    (each) => each.route.backend !== empty.route.backend && (!errorOf2(each) || isOutage(errorOf2(each)))
+  );
   const hadAnother = others.some((each) => tries.indexOf(each) > tries.indexOf(empty) || each.end?.result === "empty");
-  const another = hadAnother ? void 0 : optionsOf(race2).find(({ rank, heldMs }) => rank === Rank.fresh && heldMs === 0);
+  const another = hadAnother ? void 0 : optionsOf(race2).find(({ rank, heldMs }) => (rank === Rank.fresh || rank === Rank.
+  neverConnected) && heldMs === 0);
   if (another !== void 0) return ask2(another);
   const ends = others.filter(isFlying).map((each) => Math.max(each.startedAt, emptyAt) + each.patienceMs);
   const ms = Math.max(...ends) - elapsedMs;
@@ -4902,7 +4919,7 @@ var nextStep = (race2) => {
   const options5 = optionsOf(race2);
   const best = options5.find(({ heldMs }) => heldMs === 0);
   if (best !== void 0) return best.pauseMs > 0 ? wait(best.pauseMs) : ask2(best);
-  const secondSilences = flying.map((each) => after(each, 2 * each.patienceMs)).filter((ms) => ms > 0);
+  const secondSilences = flying.map((each) => after(each, secondSilenceMs(each))).filter((ms) => ms > 0);
   return wait(Math.min(...options5.map(({ heldMs }) => heldMs), ...secondSilences));
 };
 
@@ -4921,14 +4938,14 @@ var race = Effect19.fnUntraced(function* (job, routes, callStartedAt, isAnswered
   let candidates = [];
   let reply;
   const isWon = () => reply !== void 0 && !reply.empty;
-  const isBeaten = () => reply !== void 0 || isAnsweredElsewhere?.() === true;
+  const isBeaten = () => isWon() || isAnsweredElsewhere?.() === true;
   const start = Effect19.fnUntraced(function* (candidate, longShot) {
     const { route } = candidate;
     const ticket = yield* health.admit(candidate, operationOn(job, route).medianMs(job.input, route));
     if (ticket === void 0) return yield* Effect19.as(Effect19.yieldNow, false);
     const startMs = yield* elapsed;
     const share = deadlineMs * SHARE_OF_DEADLINE;
-    const patience = Math.min(patienceMs(candidate.health.link.latencies, ticket.medianMs), share);
+    const patience = Math.min(patienceMs(candidate.health.link, ticket.medianMs), share);
     const mustYield = !hedge && repeat === void 0 && routes.some((other) => other.linkId !== route.linkId && !tries.some(
     (each) => each.route === other));
     const timeoutMs = Math.min(deadlineMs - startMs, route.timeoutMs ?? (mustYield ? share : Infinity));
@@ -4952,7 +4969,7 @@ var race = Effect19.fnUntraced(function* (job, routes, callStartedAt, isAnswered
   const look2 = Effect19.map(health.of(routes), (healths) => {
     candidates = Arr3.zipWith(routes, healths, (route, health2) => {
       if (health2.account.rest?.kind === "rate-limited") queuedAt.add(route);
-      return { route, health: health2, queued: queuedAt.has(route) };
+      return { route, health: health2, queued: queuedAt.has(route) && !hasRecovered(health2.account) };
     });
   });
   const steer = Effect19.gen(function* () {
@@ -5191,7 +5208,11 @@ var layerHealth = Layer5.effect(
         for (const name of ["accounts", "machine"]) {
           const keys = places.flatMap(([shelf, key]) => shelf === name ? [key] : []);
           const found = keys.length === 0 ? [] : yield* onShelf2(name, (shelf) => shelf.get(keys));
-          keys.forEach((key, index) => texts.set(key, found[index]));
+          for (const [index, key] of keys.entries()) {
+            const text2 = found[index];
+            texts.set(key, text2);
+            if (text2 !== void 0) yield* Effect24.orDie(memory[name].set(key, text2, KEPT_MS));
+          }
         }
         const one = ({ place, read: read3 }, route) => read3(texts.get(place(route)[1]));
         return routes.map((route) => ({
@@ -5203,7 +5224,7 @@ var layerHealth = Layer5.effect(
       admit: Effect24.fnUntraced(function* ({ route, health, queued }, medianMs) {
         const now = yield* Clock8.currentTimeMillis;
         const { pace } = route;
-        const turnMs = patienceMs(health.link.latencies, medianMs);
+        const turnMs = patienceMs(health.link, medianMs);
         const takeTurn = (gate, ms) => restLeft(gate.rest, now) + turnLeft(gate, now) > 0 ? void 0 : { ...gate, turnUntil: now +
         Math.min(ms, LONGEST_TURN_MS) };
         const isTrial = health.link.rest !== void 0 && takeTurn(health.link, 0) !== void 0;
@@ -5491,7 +5512,7 @@ var sqliteFile = Effect29.fnUntraced(function* (sqlite, path, { durable, patienc
   let open2;
   let inode;
   let checkedAt = 0;
-  let locked;
+  let gaveUpAt = -Infinity;
   const inodeNow = () => statSync(path, { throwIfNoEntry: false })?.ino;
   const close = () => {
     const closing = open2;
@@ -5524,15 +5545,14 @@ var sqliteFile = Effect29.fnUntraced(function* (sqlite, path, { durable, patienc
   };
   yield* Effect29.addFinalizer(() => Effect29.ignore(Effect29.try(close)));
   const run = (work, busySince, mended) => Effect29.flatMap(Clock11.currentTimeMillis, (now) => {
-    if (locked !== void 0 && Math.abs(now - locked.since) < LOCKED_MS) return Effect29.fail(locked.failure);
     try {
       return Effect29.succeed(work(connection(now), now));
     } catch (error) {
       const code = primaryCode(error);
-      if (code === BUSY) {
+      if (code === BUSY && Math.abs(now - gaveUpAt) > LOCKED_MS) {
         if (Math.abs(now - (busySince ?? now)) < patienceMs2)
           return Effect29.delay(run(work, busySince ?? now, mended), PAUSE_MS);
-        locked = { since: now, failure: failure(error) };
+        gaveUpAt = now;
       }
       if (mended || code !== CORRUPT && code !== NOT_A_DATABASE) return Effect29.fail(failure(error));
       return Effect29.try({ try: () => setAside(now), catch: failure }).pipe(
