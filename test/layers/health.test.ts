@@ -200,7 +200,7 @@ describe("hedging", () => {
   ])("leaves a backend that %s and now hangs within 5 s, at two requests a search", ([, before]) => {
     const a = keyed("a", [...before, hang], { medianMs: 450 })
     return Effect.gen(function* () {
-      for (const _ of before) yield* searched()
+      yield* Effect.forEach(before, () => searched())
       for (let index = 0; index < 6; index++) {
         const { tookMs, path } = yield* searched()
         expect(path).toEqual(["a cancelled", "a cancelled", "free ok"])
