@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { PageUnavailable, type SearchError } from "../domain/errors.ts"
-import type { Receipt } from "../domain/results.ts"
+import type { PartialFailure, Receipt } from "../domain/results.ts"
 import { override, type Policy, sitesOf } from "../domain/settings.ts"
 import { listWithin, withPassages } from "../domain/sift.ts"
 import { cutSite } from "../domain/site.ts"
@@ -32,6 +32,9 @@ const policyFor = (
   use: ["tavily"],
   merge: false,
 })
+
+const unavailable = (url: string): PartialFailure =>
+  partialFailure(url, new PageUnavailable({ backend: "tavily" }).message)
 
 const search = Effect.fnUntraced(function* (input: TavilySearchInput, base: Policy, log: CallLog) {
   const {
@@ -74,7 +77,6 @@ const extract = Effect.fnUntraced(function* (input: TavilyExtractInput, policy: 
     policy,
   )
 
-  const { message } = new PageUnavailable({ backend: "tavily" })
   const hits = value.hits.filter(({ text }) => text !== "")
   const blank = value.hits.flatMap(({ url, text }) => (text === "" ? [url] : []))
   const failed = [
@@ -85,7 +87,7 @@ const extract = Effect.fnUntraced(function* (input: TavilyExtractInput, policy: 
   log.resultCount = hits.length
   return {
     pages: partOf(hits, input, input.max_tokens ?? TOKENS.extract),
-    failed: [...refused, ...failed.map((url) => partialFailure(url, message))],
+    failed: [...refused, ...failed.map(unavailable)],
   }
 })
 
@@ -106,8 +108,7 @@ const walk = Effect.fnUntraced(function* (
 const crawl = Effect.fnUntraced(function* (input: TavilyCrawlInput, policy: Policy, log: CallLog) {
   const { hits, failedUrls } = yield* walk("crawl", input, policy, log)
   const pages = cutSite(hits, input.instructions ?? "", input.max_tokens ?? TOKENS.crawl)
-  const { message } = new PageUnavailable({ backend: "tavily" })
-  return { pages, omitted: hits.length - pages.length, failed: failedUrls.map((url) => partialFailure(url, message)) }
+  return { pages, omitted: hits.length - pages.length, failed: failedUrls.map(unavailable) }
 })
 
 const map = Effect.fnUntraced(function* (input: TavilyCrawlInput, policy: Policy, log: CallLog) {

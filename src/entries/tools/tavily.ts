@@ -5,7 +5,6 @@ import {
   type MapAnswer,
   type ResearchAnswer,
   Tavily,
-  TAVILY_TIMEOUT_SECONDS,
   type TavilySearchAnswer,
 } from "../../services/Tavily.ts"
 import { parameters } from "./arguments.ts"
@@ -17,7 +16,6 @@ export const tavilySearch: Tool<TavilySearchInput, TavilySearchAnswer> = {
   name: "tavily_search",
   description: "Search the web with Tavily, with its topics, depths and optional generated answer.",
   parameters: parameters(TavilySearchInput),
-  timeoutSeconds: TAVILY_TIMEOUT_SECONDS.search,
   run: (args, options) => Tavily.use((tavily) => tavily.search(args, options)),
   render: ({ answer, results, truncated, notes }) =>
     document(
@@ -38,7 +36,6 @@ export const tavilyExtract: Tool<TavilyExtractInput, PagesAnswer> = {
   name: "tavily_extract",
   description: "Get the text of up to 20 public pages through Tavily.",
   parameters: parameters(TavilyExtractInput),
-  timeoutSeconds: TAVILY_TIMEOUT_SECONDS.extract,
   run: (args, options) => Tavily.use((tavily) => tavily.extract(args, options)),
   render: renderPages,
 }
@@ -47,7 +44,6 @@ export const tavilyCrawl: Tool<TavilyCrawlInput, CrawlAnswer> = {
   name: "tavily_crawl",
   description: "Crawl a site from a URL through Tavily, and get its pages' text. Costs about 3 credits for 10 pages.",
   parameters: parameters(TavilyCrawlInput),
-  timeoutSeconds: TAVILY_TIMEOUT_SECONDS.crawl,
   run: (args, options) => Tavily.use((tavily) => tavily.crawl(args, options)),
   render: ({ pages, omitted, failed, notes }) => {
     const cut = pages.filter(({ truncated }) => truncated).length
@@ -73,7 +69,6 @@ export const tavilyMap: Tool<TavilyCrawlInput, MapAnswer> = {
   name: "tavily_map",
   description: "List the URLs of a site through Tavily. Costs about 1 credit for 10 pages.",
   parameters: parameters(TavilyCrawlInput),
-  timeoutSeconds: TAVILY_TIMEOUT_SECONDS.map,
   run: (args, options) => Tavily.use((tavily) => tavily.map(args, options)),
   render: ({ urls, omitted, notes }) =>
     document(
@@ -92,7 +87,6 @@ export const tavilyResearch: Tool<TavilyResearchInput, ResearchAnswer> = {
     "Have Tavily research a question and write a cited report. Takes minutes and costs up to 250 credits. " +
     "If it is still running you get a request_id: call again with that, never with the same input.",
   parameters: parameters(TavilyResearchInput),
-  timeoutSeconds: TAVILY_TIMEOUT_SECONDS.research,
   run: (args, options) => Tavily.use((tavily) => tavily.research(args, options)),
   render: ({ status, requestId, report = "", sources, notes }) =>
     status === "completed"

@@ -20,8 +20,6 @@ export interface Tool<Args = unknown, Answer extends Receipt = Receipt> {
   readonly name: string
   readonly description: string
   readonly parameters: Parameters<Args>
-  /** Its own deadline, unless the call's options give another. A host's must be longer. */
-  readonly timeoutSeconds: number
   run(args: Args, options: ToolOptions): Effect.Effect<Answer, SearchError, Search | Reader | Tavily>
   /** What the model reads. */
   render(answer: Answer): string

@@ -2,7 +2,7 @@ import * as Arr from "effect/Array"
 import * as Schema from "effect/Schema"
 import type { Found } from "../../domain/results.ts"
 import { flatten } from "../../domain/text.ts"
-import { type PagesAnswer, READ_TIMEOUT_SECONDS, Reader } from "../../services/Reader.ts"
+import { type PagesAnswer, Reader } from "../../services/Reader.ts"
 import { Search, type SearchManyAnswer } from "../../services/Search.ts"
 import { parameters } from "./arguments.ts"
 import { document, failureLines, hitLines, howToGoOn, pageLines } from "./render.ts"
@@ -27,7 +27,6 @@ export const webSearch: Tool<typeof WebSearchArgs.Type, SearchManyAnswer> = {
   description:
     "Search the web; returns URLs with the most relevant passages. Operators: site: -site: after:YYYY-MM-DD before: lang:",
   parameters: parameters(WebSearchArgs),
-  timeoutSeconds: 25,
   run: ({ query, count, max_tokens }, options) =>
     Search.use((search) => search.searchMany(Arr.ensure(query), { ...options, count, maxTokens: max_tokens })),
   render: ({ searches, failed, notes }) => {
@@ -61,7 +60,6 @@ export const webRead: Tool<typeof WebReadArgs.Type, PagesAnswer> = {
   name: "web_read",
   description: "Read a public web page as text: its start, or with query its most relevant passages.",
   parameters: parameters(WebReadArgs),
-  timeoutSeconds: READ_TIMEOUT_SECONDS,
   run: ({ url, query, offset }, options) => Reader.use((reader) => reader.read(url, { ...options, query, offset })),
   render: renderPages,
 }
