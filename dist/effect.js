@@ -10,14 +10,12 @@ import {
   Cache,
   Hit,
   KeyReference,
-  READ_TIMEOUT_SECONDS,
   Reader,
   ResearchTask,
   Search,
   SearchResult,
   Secrets,
   Settings,
-  TAVILY_TIMEOUT_SECONDS,
   Tavily,
   TavilyCrawlInput,
   TavilyExtractInput,
@@ -270,7 +268,6 @@ var webSearch = {
   description: "Search the web; returns URLs with the most relevant passages. Operators: site: -site: after:YYYY-MM-DD b\
 efore: lang:",
   parameters: parameters(WebSearchArgs),
-  timeoutSeconds: 25,
   run: ({ query, count, max_tokens }, options) => Search.use((search) => search.searchMany(Arr.ensure(query), { ...options,
   count, maxTokens: max_tokens })),
   render: ({ searches, failed, notes }) => {
@@ -299,7 +296,6 @@ var webRead = {
   name: "web_read",
   description: "Read a public web page as text: its start, or with query its most relevant passages.",
   parameters: parameters(WebReadArgs),
-  timeoutSeconds: READ_TIMEOUT_SECONDS,
   run: ({ url, query, offset }, options) => Reader.use((reader) => reader.read(url, { ...options, query, offset })),
   render: renderPages
 };
@@ -310,7 +306,6 @@ var tavilySearch = {
   name: "tavily_search",
   description: "Search the web with Tavily, with its topics, depths and optional generated answer.",
   parameters: parameters(TavilySearchInput),
-  timeoutSeconds: TAVILY_TIMEOUT_SECONDS.search,
   run: (args, options) => Tavily.use((tavily) => tavily.search(args, options)),
   render: ({ answer, results, truncated, notes }) => document(
     notes,
@@ -329,7 +324,6 @@ var tavilyExtract = {
   name: "tavily_extract",
   description: "Get the text of up to 20 public pages through Tavily.",
   parameters: parameters(TavilyExtractInput),
-  timeoutSeconds: TAVILY_TIMEOUT_SECONDS.extract,
   run: (args, options) => Tavily.use((tavily) => tavily.extract(args, options)),
   render: renderPages
 };
@@ -337,7 +331,6 @@ var tavilyCrawl = {
   name: "tavily_crawl",
   description: "Crawl a site from a URL through Tavily, and get its pages' text. Costs about 3 credits for 10 pages.",
   parameters: parameters(TavilyCrawlInput),
-  timeoutSeconds: TAVILY_TIMEOUT_SECONDS.crawl,
   run: (args, options) => Tavily.use((tavily) => tavily.crawl(args, options)),
   render: ({ pages, omitted, failed, notes }) => {
     const cut = pages.filter(({ truncated }) => truncated).length;
@@ -359,7 +352,6 @@ var tavilyMap = {
   name: "tavily_map",
   description: "List the URLs of a site through Tavily. Costs about 1 credit for 10 pages.",
   parameters: parameters(TavilyCrawlInput),
-  timeoutSeconds: TAVILY_TIMEOUT_SECONDS.map,
   run: (args, options) => Tavily.use((tavily) => tavily.map(args, options)),
   render: ({ urls, omitted, notes }) => document(
     notes,
@@ -375,7 +367,6 @@ var tavilyResearch = {
   description: "Have Tavily research a question and write a cited report. Takes minutes and costs up to 250 credits. If \
 it is still running you get a request_id: call again with that, never with the same input.",
   parameters: parameters(TavilyResearchInput),
-  timeoutSeconds: TAVILY_TIMEOUT_SECONDS.research,
   run: (args, options) => Tavily.use((tavily) => tavily.research(args, options)),
   render: ({ status, requestId, report = "", sources, notes }) => status === "completed" ? document(
     notes,

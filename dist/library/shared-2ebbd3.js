@@ -5851,6 +5851,7 @@ var policyFor2 = (operation, settings, options5) => ({
   use: ["tavily"],
   merge: false
 });
+var unavailable = (url) => partialFailure(url, new PageUnavailable({ backend: "tavily" }).message);
 var search4 = Effect34.fnUntraced(function* (input, base, log) {
   const {
     search_depth: searchDepth,
@@ -5889,7 +5890,6 @@ var extract = Effect34.fnUntraced(function* (input, policy, log) {
     { urls, ...extract_depth && { extract_depth }, ...include_images && { include_images } },
     policy
   );
-  const { message } = new PageUnavailable({ backend: "tavily" });
   const hits = value7.hits.filter(({ text: text2 }) => text2 !== "");
   const blank = value7.hits.flatMap(({ url, text: text2 }) => text2 === "" ? [url] : []);
   const failed = [
@@ -5900,7 +5900,7 @@ var extract = Effect34.fnUntraced(function* (input, policy, log) {
   log.resultCount = hits.length;
   return {
     pages: partOf(hits, input, input.max_tokens ?? TOKENS.extract),
-    failed: [...refused6, ...failed.map((url) => partialFailure(url, message))]
+    failed: [...refused6, ...failed.map(unavailable)]
   };
 });
 var walk2 = Effect34.fnUntraced(function* (operation, { max_tokens: _, ...input }, policy, log) {
@@ -5914,8 +5914,7 @@ var walk2 = Effect34.fnUntraced(function* (operation, { max_tokens: _, ...input 
 var crawl = Effect34.fnUntraced(function* (input, policy, log) {
   const { hits, failedUrls } = yield* walk2("crawl", input, policy, log);
   const pages = cutSite(hits, input.instructions ?? "", input.max_tokens ?? TOKENS.crawl);
-  const { message } = new PageUnavailable({ backend: "tavily" });
-  return { pages, omitted: hits.length - pages.length, failed: failedUrls.map((url) => partialFailure(url, message)) };
+  return { pages, omitted: hits.length - pages.length, failed: failedUrls.map(unavailable) };
 });
 var map21 = Effect34.fnUntraced(function* (input, policy, log) {
   const all3 = [...new Set((yield* walk2("map", input, policy, log)).hits.map(({ url }) => url))];
@@ -6051,13 +6050,11 @@ export {
   Secrets,
   Transport,
   providing,
-  READ_TIMEOUT_SECONDS,
   Reader,
   Settings,
   AuditLine,
   recorded,
   Search,
-  TAVILY_TIMEOUT_SECONDS,
   Tavily,
   layerApp,
   variableSecrets,
