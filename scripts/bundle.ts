@@ -54,7 +54,7 @@ nameSharedTypes("dist", "library")
 // DSH loads a page as a classic script that hands its module to the shell.
 await build({
   ...common("page"),
-  entry: { client: "src/entries/dsh/page/index.tsx" },
+  entry: { client: "src/ui/dsh/index.tsx" },
   format: "cjs",
   platform: "browser",
   target: "es2022",

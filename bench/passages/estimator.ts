@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import { dirname, join } from "node:path"
-import { estimateTokens } from "../../src/domain/tokens.ts"
+import { estimateTokens } from "../../src/domain/text/tokens.ts"
 import { asOnePage, heldOut, readArticles } from "./xquad.ts"
 
 const SAMPLE_CHARS = 4000

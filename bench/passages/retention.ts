@@ -1,5 +1,5 @@
-import { GAP, selectPassages } from "../../src/domain/passages/select.ts"
-import { estimateTokens } from "../../src/domain/tokens.ts"
+import { GAP, selectPassages } from "../../src/domain/results/passages/select.ts"
+import { estimateTokens } from "../../src/domain/text/tokens.ts"
 import { type Counter, cutFromTop, roughTokens, sentenceBm25, type Span } from "./baselines.ts"
 import {
   type Article,

@@ -1,4 +1,4 @@
-import { selectPassages } from "../../src/domain/passages/select.ts"
+import { selectPassages } from "../../src/domain/results/passages/select.ts"
 
 const BUDGET = 2000
 const SIZES = [

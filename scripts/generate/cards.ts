@@ -11,7 +11,7 @@ export const writeCards = (): void => {
       parameters: parameters.jsonSchema(),
     }))
     writeFileSync(
-      new URL(`../../src/entries/${entry}/cards.json`, import.meta.url),
+      new URL(`../../src/entries/${entry}/tools.generated.json`, import.meta.url),
       `${JSON.stringify(cards, undefined, 2)}\n`,
     )
   }

@@ -3,13 +3,13 @@ import { writeFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Redacted from "effect/Redacted"
 import packageJson from "../../package.json" with { type: "json" }
-import { type Shape, shapeOf } from "../../src/domain/mend.ts"
-import { defaults } from "../../src/domain/settings.ts"
+import { type Shape, shapeOf } from "../../src/domain/input/shape.ts"
+import { defaults } from "../../src/domain/settings/settings.ts"
 import { commandCard, PLUGIN_ID, providerIds } from "../../src/entries/openclaw/host.ts"
 import { searchParameters } from "../../src/entries/openclaw/search.ts"
 import { WebSearch, webSearchDefaults } from "../../src/entries/openclaw/settings.ts"
 import { partParameters, tools } from "../../src/entries/openclaw/tools.ts"
-import { settingsShape } from "../../src/entries/shared/settings-shape.ts"
+import { settingsShape } from "./settings-shape.ts"
 import { builtInBackends } from "../../src/layers/backends/all.ts"
 
 const description = "Web search that keeps answering and wastes no context."
@@ -170,7 +170,7 @@ const cards = {
 /** Each generated file's text, by its path in the checkout. */
 export const manifestFiles: Readonly<Record<string, string>> = {
   "openclaw.plugin.json": `${JSON.stringify(manifest, null, 1)}\n`,
-  "src/entries/openclaw/cards.json": `${JSON.stringify(cards, null, 2)}\n`,
+  "src/entries/openclaw/tools.generated.json": `${JSON.stringify(cards, null, 2)}\n`,
 }
 
 export function writeManifest(): void {

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs"
-import type { Shape } from "../../src/domain/mend.ts"
-import { backendFields, defaults } from "../../src/domain/settings.ts"
-import { settingsShape } from "../../src/entries/shared/settings-shape.ts"
+import type { Shape } from "../../src/domain/input/shape.ts"
+import { backendFields, defaults } from "../../src/domain/settings/settings.ts"
+import { settingsShape } from "./settings-shape.ts"
 
 const PAGE = "docs/settings.md"
 const GENERATED = /(<!-- Generated from the Schema[^>]*-->\n)[^]*(<!-- End of the generated part. -->)/

@@ -115,12 +115,12 @@ export class AllBackendsFailed extends Schema.TaggedError<AllBackendsFailed>()("
   }
 }
 
-/** The settings are wrong. The message says what to mend. */
+/** The settings are wrong. The message says what to fix. */
 export class InvalidSettings extends Schema.TaggedError<InvalidSettings>()("InvalidSettings", {
   problem: Schema.String,
 }) {
   override get message(): string {
-    return `Mend the searchlayer settings: ${this.problem}`
+    return `Fix the searchlayer settings: ${this.problem}`
   }
 }
 

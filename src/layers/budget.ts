@@ -2,9 +2,9 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
-import type { Cost } from "../domain/backend.ts"
+import type { Cost } from "../domain/backend/backend.ts"
 import { BudgetExceeded, StoreFailure } from "../domain/errors.ts"
-import { documentCodec } from "../domain/json.ts"
+import { documentCodec } from "../domain/input/json.ts"
 import {
   capPassed,
   capPredates,
@@ -15,7 +15,7 @@ import {
   Ledger,
   spendingOf,
   withEntry,
-} from "../domain/ledger.ts"
+} from "../domain/usage/ledger.ts"
 import { dayOf } from "../domain/time.ts"
 import { Budget } from "../services/Budget.ts"
 import { noteFailure } from "../services/CallLog.ts"
@@ -30,7 +30,7 @@ const unreadable = (month: string): StoreFailure =>
 const isCapped = (entry: Entry, { dailyUsd, monthlyUsd }: Caps): boolean =>
   entry.microUsd > 0 && (dailyUsd ?? monthlyUsd) !== undefined
 
-const unchecked = (backend: string, why: string, cure = "Mend that, or remove the cap."): BudgetExceeded =>
+const unchecked = (backend: string, why: string, cure = "Fix that, or remove the cap."): BudgetExceeded =>
   new BudgetExceeded({ backend, detail: `the spending cap cannot be checked, since ${why}`, cure })
 
 export const layerBudget: Layer.Layer<Budget, never, Store> = Layer.effect(

@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Cache } from "../services/Cache.ts"
-import { type Shelf, Store } from "../services/Store.ts"
-import { memoryShelves } from "./stores/memory.ts"
+import { type KeyValueStore, Store } from "../services/Store.ts"
+import { memoryNamespaces } from "./store/memory.ts"
 
-export const onShelf = (shelf: Shelf): Cache["Service"] => ({
+export const onShelf = (shelf: KeyValueStore): Cache["Service"] => ({
   get: (key) => Effect.map(shelf.get([key]), ([text]) => text),
   set: shelf.set,
 })
@@ -16,4 +16,4 @@ export const layerCache: Layer.Layer<Cache, never, Store> = Layer.effect(
 )
 
 /** A cache of its own, in memory. */
-export const layerCacheMemory: Layer.Layer<Cache> = Layer.sync(Cache, () => onShelf(memoryShelves().cache))
+export const layerCacheMemory: Layer.Layer<Cache> = Layer.sync(Cache, () => onShelf(memoryNamespaces().cache))

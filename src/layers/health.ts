@@ -16,15 +16,15 @@ import {
   type Ticket,
   turnLeft,
   unknownLink,
-} from "../domain/health.ts"
-import { documentCodec } from "../domain/json.ts"
-import { patienceMs } from "../domain/latency.ts"
-import type { Route } from "../domain/routes.ts"
+} from "../domain/routing/circuit.ts"
+import { documentCodec } from "../domain/input/json.ts"
+import { patienceMs } from "../domain/routing/latency.ts"
+import type { Route } from "../domain/routing/routes.ts"
 import { DAY, SECOND } from "../domain/time.ts"
 import { noteFailure } from "../services/CallLog.ts"
 import { Health } from "../services/Health.ts"
-import { type Shelf, Store } from "../services/Store.ts"
-import { memoryShelf } from "./stores/memory.ts"
+import { type KeyValueStore, Store } from "../services/Store.ts"
+import { memoryKeyValueStore } from "./store/memory.ts"
 
 const KEPT_MS = 30 * DAY
 /** How long health stays in memory after the store has failed. */
@@ -53,10 +53,13 @@ const paces = records(Schema.Array(Schema.Finite), [], (route) => [ownerOf(route
 export const layerHealth: Layer.Layer<Health, never, Store> = Layer.effect(
   Health,
   Effect.map(Store, (store) => {
-    const memory = { accounts: memoryShelf(), machine: memoryShelf() }
+    const memory = { accounts: memoryKeyValueStore(), machine: memoryKeyValueStore() }
     const failedAt = { accounts: -Infinity, machine: -Infinity }
     // A full disk still lets us read. Reads must follow the writes into memory, or no rest would ever be seen.
-    const onShelf = <A>(name: ShelfName, use: (shelf: Shelf) => Effect.Effect<A, StoreFailure>): Effect.Effect<A> =>
+    const onShelf = <A>(
+      name: ShelfName,
+      use: (shelf: KeyValueStore) => Effect.Effect<A, StoreFailure>,
+    ): Effect.Effect<A> =>
       Effect.flatMap(Clock.currentTimeMillis, (now) => {
         const inMemory = Effect.orDie(Effect.suspend(() => use(memory[name])))
         if (Math.abs(now - failedAt[name]) < IN_MEMORY_MS) return inMemory

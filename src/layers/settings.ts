@@ -3,12 +3,12 @@ import * as Effect from "effect/Effect"
 import * as Json5 from "effect/encoding/Json5"
 import * as Layer from "effect/Layer"
 import * as Result from "effect/Result"
-import type { Backend } from "../domain/backend.ts"
+import type { Backend } from "../domain/backend/backend.ts"
 import { InvalidSettings } from "../domain/errors.ts"
-import { defaults, override, type Policy, settingsDecoder, settingsSchema } from "../domain/settings.ts"
+import { defaults, override, type Policy, settingsDecoder, settingsSchema } from "../domain/settings/settings.ts"
 import { Backends } from "../services/Backends.ts"
 import { Settings } from "../services/Settings.ts"
-import { codeOf } from "./stores/files.ts"
+import { codeOf } from "./store/files.ts"
 
 /** Decodes settings as people write them into the policy in force. */
 export const policyDecoder = (

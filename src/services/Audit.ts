@@ -1,6 +1,6 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
-import type { AuditLine } from "../domain/audit.ts"
+import type { AuditLine } from "../domain/usage/audit.ts"
 import type { StoreFailure } from "../domain/errors.ts"
 
 /** Takes one line for each call. A failure here costs a note, not the search. */

@@ -1,8 +1,8 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
-import type { Cost } from "../domain/backend.ts"
+import type { Cost } from "../domain/backend/backend.ts"
 import type { BudgetExceeded, StoreFailure } from "../domain/errors.ts"
-import type { Caps, Entry, Spending } from "../domain/ledger.ts"
+import type { Caps, Entry, Spending } from "../domain/usage/ledger.ts"
 
 /** The ledger of calls, credits and dollars, and the caps on it. */
 export class Budget extends Context.Service<

@@ -2,9 +2,9 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Redacted from "effect/Redacted"
 import type { StoreFailure } from "../domain/errors.ts"
-import { toMicroUsd } from "../domain/ledger.ts"
-import type { Receipt, TimedAttempt } from "../domain/results.ts"
-import type { Policy } from "../domain/settings.ts"
+import { toMicroUsd } from "../domain/usage/ledger.ts"
+import type { Receipt, TimedAttempt } from "../domain/results/results.ts"
+import type { Policy } from "../domain/settings/settings.ts"
 
 /** What the audit says of a call. */
 export interface CallFacts {

@@ -2,10 +2,10 @@ import type * as Arr from "effect/Array"
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type { SearchError } from "../domain/errors.ts"
-import type { InputOf, OperationName, OutputOf } from "../domain/operations.ts"
-import type { Filter } from "../domain/query.ts"
-import type { Route } from "../domain/routes.ts"
-import type { Policy } from "../domain/settings.ts"
+import type { InputOf, OperationName, OutputOf } from "../domain/backend/operations.ts"
+import type { Filter } from "../domain/query/query.ts"
+import type { Route } from "../domain/routing/routes.ts"
+import type { Policy } from "../domain/settings/settings.ts"
 
 /** One backend's answer, before any cutting. */
 export interface Served<Output> {

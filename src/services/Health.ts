@@ -1,8 +1,8 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
-import type { Lesson, RouteHealth, Ticket } from "../domain/health.ts"
-import type { Candidate } from "../domain/next-step.ts"
-import type { Route } from "../domain/routes.ts"
+import type { Lesson, RouteHealth, Ticket } from "../domain/routing/circuit.ts"
+import type { Candidate } from "../domain/routing/next-step.ts"
+import type { Route } from "../domain/routing/routes.ts"
 
 /** What is known of each route: rests, turns, pace and latency. It never fails: a broken store leaves it its memory. */
 export class Health extends Context.Service<

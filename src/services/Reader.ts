@@ -1,8 +1,8 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type { SearchError } from "../domain/errors.ts"
-import type { Page, PartialFailure, Receipt } from "../domain/results.ts"
-import type { Overrides } from "../domain/settings.ts"
+import type { Page, PartialFailure, Receipt } from "../domain/results/results.ts"
+import type { Overrides } from "../domain/settings/settings.ts"
 
 export const READ_TIMEOUT_SECONDS = 45
 

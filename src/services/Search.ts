@@ -1,9 +1,9 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type { SearchError } from "../domain/errors.ts"
-import type { Filters } from "../domain/query.ts"
-import type { Found, PartialFailure, Receipt } from "../domain/results.ts"
-import type { Overrides } from "../domain/settings.ts"
+import type { Filters } from "../domain/query/query.ts"
+import type { Found, PartialFailure, Receipt } from "../domain/results/results.ts"
+import type { Overrides } from "../domain/settings/settings.ts"
 
 /** Filters for one search, and settings that it overrides, such as `count`, `maxTokens`, `use`, `merge` and `fresh`. */
 export interface SearchOptions extends Filters, Omit<Overrides, keyof Filters | "budget" | "store" | "audit"> {

@@ -1,7 +1,7 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type * as Redacted from "effect/Redacted"
-import type { KeyReference } from "../domain/settings.ts"
+import type { KeyReference } from "../domain/settings/settings.ts"
 
 /** Where keys are kept. They are read for each call, so a new key needs no restart. */
 export class Secrets extends Context.Service<

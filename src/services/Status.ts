@@ -2,7 +2,7 @@ import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type * as Redacted from "effect/Redacted"
 import type { InvalidSettings, StoreFailure } from "../domain/errors.ts"
-import type { AuditFilter, AuditPage, KeyCheck, LiveReport, StatusReport, UsageReport } from "../domain/status.ts"
+import type { AuditFilter, AuditPage, KeyCheck, LiveReport, StatusReport, UsageReport } from "../domain/usage/status.ts"
 
 /** The one model behind `doctor`, `usage`, `audit`, the DSH page and the OpenClaw tab. All that it gives is plain JSON. */
 export class Status extends Context.Service<

@@ -1,10 +1,10 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type { StoreFailure } from "../domain/errors.ts"
-import type { Ledger } from "../domain/ledger.ts"
+import type { Ledger } from "../domain/usage/ledger.ts"
 
 /** Texts by key. A text is gone once its `ttlMs` has passed; `Infinity` keeps it. */
-export interface Shelf {
+export interface KeyValueStore {
   readonly get: (keys: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string | undefined>, StoreFailure>
   readonly set: (key: string, text: string, ttlMs: number) => Effect.Effect<void, StoreFailure>
   /**
@@ -19,15 +19,15 @@ export interface Shelf {
 }
 
 /** The shelves of one store. */
-export interface Shelves {
+export interface Namespaces {
   /** Replies. Bounded in size: the oldest go first. */
-  readonly cache: Shelf
+  readonly cache: KeyValueStore
   /** Health and pacing of keys, which every machine shares. */
-  readonly accounts: Shelf
+  readonly accounts: KeyValueStore
   /** Health and pacing that depend on this machine. */
-  readonly machine: Shelf
+  readonly machine: KeyValueStore
   /** Spending. Nothing here is ever evicted. */
-  readonly ledger: Shelf
+  readonly ledger: KeyValueStore
 }
 
 /** Notes, apart from the ledger, of which ledger records this machine has paid into. They reveal that one was lost. */
@@ -42,7 +42,7 @@ export type Sighting = Pick<Ledger, "since" | "paidCalls">
 /** The state behind the cache, health, pacing and the ledger. */
 export class Store extends Context.Service<
   Store,
-  Shelves & {
+  Namespaces & {
     readonly witness: Witness
     /** Which store it is and where, for people. It holds no password. */
     readonly description: Effect.Effect<string>

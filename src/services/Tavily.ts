@@ -1,8 +1,8 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type { SearchError } from "../domain/errors.ts"
-import type { Receipt, SearchResult } from "../domain/results.ts"
-import type { Overrides } from "../domain/settings.ts"
+import type { Receipt, SearchResult } from "../domain/results/results.ts"
+import type { Overrides } from "../domain/settings/settings.ts"
 import type {
   ResearchTask,
   TavilyCrawlInput,
@@ -10,7 +10,7 @@ import type {
   TavilyResearchInput,
   TavilySearchInput,
   TavilyUsage,
-} from "../domain/tavily.ts"
+} from "../domain/backend/tavily.ts"
 import type { PagesAnswer } from "./Reader.ts"
 
 /** Each operation's deadline, unless the call gives `timeoutSeconds`. Tavily itself gives a crawl 150 s. */

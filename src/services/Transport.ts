@@ -1,6 +1,6 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
-import type { Refusal } from "../domain/wire.ts"
+import type { Refusal } from "../domain/backend/wire.ts"
 
 export interface Outgoing {
   readonly url: string

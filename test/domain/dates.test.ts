@@ -1,6 +1,6 @@
 import * as fc from "fast-check"
 import { expect, it } from "vitest"
-import { parseDay, toIsoDate } from "../../src/domain/dates.ts"
+import { parseDay, toIsoDate } from "../../src/domain/text/dates.ts"
 import { flood, holds, textOf } from "../support/fuzz.ts"
 
 const NOW = Date.parse("2027-01-02T10:00:00Z")

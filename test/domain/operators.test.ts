@@ -1,7 +1,7 @@
 import * as fc from "fast-check"
 import { expect, it } from "vitest"
-import { fitQuery, readOperators } from "../../src/domain/operators.ts"
-import { flatten } from "../../src/domain/text.ts"
+import { fitQuery, readOperators } from "../../src/domain/query/operators.ts"
+import { flatten } from "../../src/domain/text/clean.ts"
 import { flood, holds, textOf } from "../support/fuzz.ts"
 
 const none = { include: [], exclude: [], after: [], before: [], languages: [], unread: [] }

@@ -1,7 +1,7 @@
 import * as Redacted from "effect/Redacted"
 import { expect, it } from "vitest"
-import { allowedBackends, planRoutes } from "../../src/domain/routes.ts"
-import { defaults } from "../../src/domain/settings.ts"
+import { allowedBackends, planRoutes } from "../../src/domain/routing/routes.ts"
+import { defaults } from "../../src/domain/settings/settings.ts"
 import { builtInBackends } from "../../src/layers/backends/all.ts"
 
 const key = { value: Redacted.make("key"), source: "test", found: true }

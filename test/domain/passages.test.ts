@@ -1,7 +1,7 @@
 import * as fc from "fast-check"
 import { describe, expect, it } from "vitest"
-import { GAP, selectPassages } from "../../src/domain/passages/select.ts"
-import { estimateTokens } from "../../src/domain/tokens.ts"
+import { GAP, selectPassages } from "../../src/domain/results/passages/select.ts"
+import { estimateTokens } from "../../src/domain/text/tokens.ts"
 import { holds } from "../support/fuzz.ts"
 
 const lines = (count: number, line: (n: number) => string, between = "\n"): string =>

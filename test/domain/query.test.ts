@@ -1,8 +1,8 @@
 import * as Result from "effect/Result"
 import * as fc from "fast-check"
 import { expect, it } from "vitest"
-import { type Filters, parseQuery } from "../../src/domain/query.ts"
-import { isAllowed, type Sites } from "../../src/domain/url.ts"
+import { type Filters, parseQuery } from "../../src/domain/query/query.ts"
+import { isAllowed, type Sites } from "../../src/domain/text/url.ts"
 import { holds } from "../support/fuzz.ts"
 
 const parse = (text: string, filters: Filters = {}, sites: Sites = { include: [], exclude: [] }) =>

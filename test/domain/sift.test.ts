@@ -1,8 +1,10 @@
 import * as fc from "fast-check"
 import { expect, it } from "vitest"
-import { tidyHit } from "../../src/domain/results.ts"
-import { cutPages, fuse, shareBudget, withinCharacters, withPassages } from "../../src/domain/sift.ts"
-import { estimateTokens } from "../../src/domain/tokens.ts"
+import { tidyHit } from "../../src/domain/results/results.ts"
+import { shareBudget, withinCharacters, withPassages } from "../../src/domain/results/cut.ts"
+import { cutPages } from "../../src/domain/pages/stretch.ts"
+import { fuse } from "../../src/domain/results/fuse.ts"
+import { estimateTokens } from "../../src/domain/text/tokens.ts"
 import { flood, holds, textOf } from "../support/fuzz.ts"
 
 const hit = (path: string, more: object = {}) => ({ url: `https://a.com/${path}`, text: "", ...more })

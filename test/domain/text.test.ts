@@ -1,6 +1,7 @@
 import * as fc from "fast-check"
 import { expect, it } from "vitest"
-import { clean, flatten, headOf, maskKeys, quote, shorten } from "../../src/domain/text.ts"
+import { clean, flatten, headOf, shorten } from "../../src/domain/text/clean.ts"
+import { maskKeys, quote } from "../../src/domain/text/mask.ts"
 import { flood, holds, textOf } from "../support/fuzz.ts"
 
 const HEX = "0123456789abcdef".repeat(2)

@@ -1,7 +1,7 @@
 import * as fc from "fast-check"
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base"
 import { describe, expect, it } from "vitest"
-import { estimateTokens, pageEnd } from "../../src/domain/tokens.ts"
+import { estimateTokens, pageEnd } from "../../src/domain/text/tokens.ts"
 import { holds } from "../support/fuzz.ts"
 
 const ENGLISH =

@@ -1,6 +1,6 @@
 import * as fc from "fast-check"
 import { expect, it } from "vitest"
-import { checkPageUrl, isAllowed, pageIdentity, parseSite, passableUrl } from "../../src/domain/url.ts"
+import { checkPageUrl, isAllowed, pageIdentity, parseSite, passableUrl } from "../../src/domain/text/url.ts"
 import { flood, holds, textOf } from "../support/fuzz.ts"
 
 const anywhere = { include: [], exclude: [] }

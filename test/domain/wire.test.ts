@@ -1,5 +1,5 @@
 import { expect, it } from "vitest"
-import { statedWait } from "../../src/domain/wire.ts"
+import { statedWait } from "../../src/domain/backend/wire.ts"
 
 const receivedAt = Date.parse("2027-01-02T10:00:00Z")
 const LATER = "Sat, 02 Jan 2027 10:00:30 GMT"

@@ -6,7 +6,7 @@ import { join } from "node:path"
 import stringWidth from "string-width"
 import { afterAll, beforeEach, describe, expect, it } from "vitest"
 import manifest from "../../package.json" with { type: "json" }
-import { readCommandLine } from "../../src/entries/cli/command-line.ts"
+import { readCommandLine } from "../../src/ui/terminal/command-line.ts"
 import { homeFor, sourceCommand } from "../support/command.ts"
 import { freePort } from "../support/process.ts"
 import { byKey, echoKey, hang, rows, sample, startUpstream } from "../support/upstream.ts"
@@ -239,7 +239,7 @@ describe("the settings file", () => {
     [`{ backends: { deepseek: { "${KEY}": 1 } } }`, "is not known in backends.deepseek"],
     [`{ backends: { exa: { baseUrl: "https://exa.example/mcp?exaApiKey=${KEY}" } } }`, "a key belongs in apiKey"],
     ['{ use: ["searxng"] }', "backends.searxng.baseUrl is missing"],
-  ])("says what to mend in %s, without the key", async (text, words) => {
+  ])("says what to fix in %s, without the key", async (text, words) => {
     const { configure, json } = home()
     configure(text)
     const failure = await json(["search", "q"])

@@ -111,7 +111,7 @@ it.each([
   [{ cuont: 3 }, 'Did you mean "count"?'],
   [{ numResult: 3 }, 'Did you mean "numResults"?'],
   ["text", "must be an object"],
-])("with the config %j it loads, and each call says what to mend", async (config, words) => {
+])("with the config %j it loads, and each call says what to fix", async (config, words) => {
   const dsh = await mountDsh(config)
   await expect(dsh.search()).rejects.toThrow(words)
   await expect(dsh.tool("tavily_search", { query: "q" })).rejects.toThrow(words)

@@ -13,7 +13,7 @@ import {
   WebToolkit,
 } from "../../src/entries/effect/index.ts"
 import { answer, failWith, layerTest, memoryAudit, results, scripted } from "../../src/entries/testing/index.ts"
-import { webSearch } from "../../src/entries/tools/web.ts"
+import { webSearch } from "../../src/layers/tools/web.ts"
 
 const toolkit = Toolkit.merge(WebToolkit, TavilyToolkit)
 

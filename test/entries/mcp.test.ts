@@ -1,7 +1,7 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js"
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { afterAll, beforeEach, expect, it, onTestFinished } from "vitest"
-import { estimateTokens } from "../../src/domain/tokens.ts"
+import { estimateTokens } from "../../src/domain/text/tokens.ts"
 import { mcpTools } from "../../src/entries/mcp/calls.ts"
 import { homeFor, sourceCommand } from "../support/command.ts"
 import { run } from "../support/process.ts"
@@ -169,7 +169,7 @@ it("reports a research task's progress", async () => {
   expect(text).toMatch(/apart\. \[1\][^]*Sources:\n\[1\] https:\/\/example.com\/tides\/guide/)
 })
 
-it("starts with wrong settings, and obeys the mended file without a restart", async () => {
+it("starts with wrong settings, and obeys the coerced file without a restart", async () => {
   const { call, configure } = await connect({ bakends: {} })
   expect(await call("web_search", { query: "q" })).toEqual({
     isError: true,

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs"
 import { describe, expect, it, onTestFinished, vi } from "vitest"
 import { manifest, manifestFiles } from "../../scripts/generate/manifest.ts"
-import { UNTRUSTED } from "../../src/entries/tools/render.ts"
+import { UNTRUSTED } from "../../src/layers/tools/render.ts"
 import { withSettings } from "../support/openclaw.ts"
 import { loadPlugin, upstream } from "../support/openclaw-fake.ts"
 import { byOperation, hang, rows, sample, status } from "../support/upstream.ts"
@@ -72,7 +72,7 @@ describe("the provider searchlayer", () => {
     expect(results).toEqual([{ title: "", url: "https://example.com/b", snippet: "Two.", backends: ["deepseek"] }])
   })
 
-  it("says what to mend in settings, and follows an edit", async () => {
+  it("says what to fix in settings, and follows an edit", async () => {
     const host = hostWith({ websearh: {} })
     expect(await host.search("searchlayer", { query: "q" })).toEqual({
       error: "invalid_settings",
@@ -260,7 +260,7 @@ describe("the tab", () => {
     for (const search of ["?page=2", "?failed=true"]) expect(await shown(search)).toEqual(["the oldest"])
   })
 
-  it("says what to mend when the settings are wrong", async () => {
+  it("says what to fix when the settings are wrong", async () => {
     expect(await get(hostWith({ cuont: 1 }))).toEqual({ status: 200, body: expect.stringContaining("Did you mean") })
   })
 })

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/testing/TestClock"
 import { QuotaExceeded } from "../../src/domain/errors.ts"
-import { refusal } from "../../src/domain/wire.ts"
+import { refusal } from "../../src/domain/backend/wire.ts"
 import {
   answer,
   failWith,

@@ -119,7 +119,7 @@ describe("the gateway", () => {
   it("keeps the one relevant sentence of a 600 KB result among eight, within the budget", async () => {
     await gateway.reconfigure(keyed("large", { use: ["tavily"], maxTokens: 400 }))
     const filler = (count: number, from: number) =>
-      Array.from({ length: count }, (_, index) => `Shelf ${from + index} holds boxes of plain paper.`).join(" ")
+      Array.from({ length: count }, (_, index) => `KeyValueStore ${from + index} holds boxes of plain paper.`).join(" ")
     const needle = "The Quillon lighthouse was first lit in 1874."
     const text = (rank: number) =>
       rank === 4 ? `${filler(8_000, 0)} ${needle} ${filler(8_000, 8_000)}` : filler(20, rank)
@@ -138,7 +138,7 @@ describe("the gateway", () => {
 })
 
 describe("wrong settings", () => {
-  it("stop neither the gateway nor a command, and the call says what to mend", async () => {
+  it("stop neither the gateway nor a command, and the call says what to fix", async () => {
     await gateway.reconfigure(keyed("right"))
     await gateway.reconfigure(wrong)
     expect(await search("q")).toMatchObject({
@@ -146,7 +146,7 @@ describe("wrong settings", () => {
       message: expect.stringContaining('Did you mean "count"?'),
     })
     const { status, stderr } = await host.cli(["searchlayer", "doctor"])
-    expect([status, stderr]).toEqual([2, expect.stringContaining("Mend the searchlayer settings")])
+    expect([status, stderr]).toEqual([2, expect.stringContaining("Fix the searchlayer settings")])
   })
 })
 

@@ -4,17 +4,17 @@ import * as sqlite from "node:sqlite"
 import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as TestClock from "effect/testing/TestClock"
-import { memoryShelf, memoryShelves } from "../../src/layers/stores/memory.ts"
-import { sqliteShelves } from "../../src/layers/stores/sqlite.ts"
+import { memoryKeyValueStore, memoryNamespaces } from "../../src/layers/store/memory.ts"
+import { sqliteNamespaces } from "../../src/layers/store/sqlite.ts"
 import { tempDir } from "../support/process.ts"
 import { storeContract } from "../support/store-contract.ts"
 
 describe("memory", () => {
-  storeContract(() => Effect.map(Effect.sync(memoryShelves), (shelves) => [shelves, shelves]))
+  storeContract(() => Effect.map(Effect.sync(memoryNamespaces), (shelves) => [shelves, shelves]))
 
   it.effect("drops the oldest texts past its bound", () =>
     Effect.gen(function* () {
-      const shelf = memoryShelf(10)
+      const shelf = memoryKeyValueStore(10)
       for (const key of "abc") yield* shelf.set(key, "four", Infinity)
       expect(yield* shelf.get([..."abc"])).toEqual([undefined, "four", "four"])
     }),
@@ -24,7 +24,7 @@ describe("memory", () => {
 describe("SQLite", () => {
   storeContract(() => {
     const folder = tempDir("store")
-    return Effect.zip(sqliteShelves(sqlite, folder), sqliteShelves(sqlite, folder))
+    return Effect.zip(sqliteNamespaces(sqlite, folder), sqliteNamespaces(sqlite, folder))
   })
 
   const bytesIn = (folder: string) =>
@@ -35,7 +35,7 @@ describe("SQLite", () => {
   it.effect("really deletes expired replies", () =>
     Effect.gen(function* () {
       const folder = tempDir("store")
-      const { cache } = yield* sqliteShelves(sqlite, folder)
+      const { cache } = yield* sqliteNamespaces(sqlite, folder)
       yield* cache.set("k", "a private question", 60_000)
       expect(bytesIn(folder)).toContain("a private question")
       yield* TestClock.adjust("2 minutes")
@@ -49,7 +49,7 @@ describe("SQLite", () => {
       const folder = tempDir("store")
       yield* Effect.scoped(
         Effect.gen(function* () {
-          const { cache, machine } = yield* sqliteShelves(sqlite, folder, 2 ** 20)
+          const { cache, machine } = yield* sqliteNamespaces(sqlite, folder, 2 ** 20)
           yield* machine.set("link", "kept", Infinity)
           for (let index = 0; index < 500; index++) yield* cache.set(`${index}`, "x".repeat(20_000), 60_000)
           expect((yield* cache.get(["0", "499"])).map(Boolean)).toEqual([false, true])
@@ -65,7 +65,7 @@ describe("SQLite", () => {
       const folder = tempDir("store")
       const garbage = "not a database ".repeat(100)
       writeFileSync(join(folder, "ledger.sqlite"), garbage)
-      const { ledger } = yield* sqliteShelves(sqlite, folder)
+      const { ledger } = yield* sqliteNamespaces(sqlite, folder)
       yield* ledger.set("k", "v", Infinity)
       expect(yield* ledger.get(["k"])).toEqual(["v"])
       const aside = readdirSync(folder).filter((name) => /damaged-[\d-]+$/.test(name))
@@ -81,7 +81,7 @@ describe("SQLite", () => {
       database.exec("PRAGMA user_version = 2")
       database.close()
       const before = readFileSync(path)
-      const failure = yield* Effect.flip((yield* sqliteShelves(sqlite, folder)).ledger.get(["k"]))
+      const failure = yield* Effect.flip((yield* sqliteNamespaces(sqlite, folder)).ledger.get(["k"]))
       expect(failure.message).toContain("written by a newer searchlayer")
       expect(readFileSync(path)).toEqual(before)
     }),
@@ -90,10 +90,10 @@ describe("SQLite", () => {
   it.effect("follows a file that was deleted while it was open", () =>
     Effect.gen(function* () {
       const folder = tempDir("store")
-      const one = yield* sqliteShelves(sqlite, folder)
+      const one = yield* sqliteNamespaces(sqlite, folder)
       yield* one.ledger.set("k", "old", Infinity)
       rmSync(folder, { recursive: true })
-      yield* (yield* sqliteShelves(sqlite, folder)).ledger.set("k", "new", Infinity)
+      yield* (yield* sqliteNamespaces(sqlite, folder)).ledger.set("k", "new", Infinity)
       expect(yield* one.ledger.get(["k"])).toEqual(["new"])
     }),
   )

@@ -3,7 +3,7 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/testing/TestClock"
-import { refusal, type Refusal } from "../../src/domain/wire.ts"
+import { refusal, type Refusal } from "../../src/domain/backend/wire.ts"
 import { failWith, results, scripted, type ScriptedFacts, type Scripts } from "../../src/entries/testing/index.ts"
 import { Search, type SearchOptions } from "../../src/services/Search.ts"
 

@@ -2,11 +2,11 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { expect, it } from "vitest"
-import type { Shelves } from "../../src/services/Store.ts"
+import type { Namespaces } from "../../src/services/Store.ts"
 
 /** `open` gives two handles on one new, empty store, as two processes would have. */
-export function storeContract(open: () => Effect.Effect<readonly [Shelves, Shelves], never, Scope.Scope>): void {
-  const check = (name: string, body: (one: Shelves, other: Shelves) => Effect.Effect<void, unknown>) =>
+export function storeContract(open: () => Effect.Effect<readonly [Namespaces, Namespaces], never, Scope.Scope>): void {
+  const check = (name: string, body: (one: Namespaces, other: Namespaces) => Effect.Effect<void, unknown>) =>
     it(name, () => Effect.runPromise(Effect.scoped(Effect.flatMap(open(), ([one, other]) => body(one, other)))))
 
   check("gives back what was set, in the order asked, with each shelf apart", (one, other) =>

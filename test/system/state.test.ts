@@ -7,7 +7,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import { afterAll, beforeEach, describe, expect, it, onTestFinished } from "vitest"
-import { redisShelves } from "../../src/layers/stores/redis.ts"
+import { redisNamespaces } from "../../src/layers/store/redis.ts"
 import { builtCommand, homeFor } from "../support/command.ts"
 import { run } from "../support/process.ts"
 import { startRedis } from "../support/redis.ts"
@@ -157,7 +157,7 @@ async function serve({ folder }) {
 
 describe("Redis", () => {
   storeContract(() => {
-    const open = redisShelves(Redacted.make(redis.url), "the test server")
+    const open = redisNamespaces(Redacted.make(redis.url), "the test server")
     return Effect.zip(open, open)
   })
 
@@ -169,12 +169,12 @@ describe("Redis", () => {
   it.each([
     ["stalls", redis.stall, redis.resume],
     ["is down", redis.stop, redis.restart],
-  ])("that %s costs a note, and is used again by itself", async (_, spoil, mend) => {
+  ])("that %s costs a note, and is used again by itself", async (_, spoil, repair) => {
     const { search } = await serve(home({ store: redis.url }))
     expect(await search()).not.toContain("Note:")
     await spoil()
     expect(await search()).toMatch(/^Note: Some state was not kept: the store at redis:\/\/127[^]*deepseek result 1/)
-    await mend()
+    await coerce()
     await expect.poll(search, { timeout: 20_000, interval: 250 }).not.toContain("Note:")
   })
 

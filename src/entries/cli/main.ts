@@ -1,6 +1,6 @@
 import { version } from "../../domain/version.ts"
-import { processTerminal as terminal } from "./terminal.ts"
-import { type Invocation, readCommandLine } from "./command-line.ts"
+import { processTerminal as terminal } from "../../ui/terminal/terminal.ts"
+import { type Invocation, readCommandLine } from "../../ui/terminal/command-line.ts"
 
 const INTERRUPTED = 130
 

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs"
-import { describeProxy, proxiesOf } from "../../layers/http/proxy.ts"
-import { makeBridge } from "../shared/bridge.ts"
-import { configPath, layerStandalone } from "../shared/standalone.ts"
-import { runCommand } from "./run.ts"
-import type { Terminal } from "./terminal.ts"
-import type { Invocation } from "./command-line.ts"
+import { describeProxy, proxiesOf } from "../../layers/transport/proxy.ts"
+import { makeBridge } from "../bridge.ts"
+import { configPath, layerStandalone } from "../../layers/app/standalone.ts"
+import { runCommand } from "../../ui/terminal/run.ts"
+import type { Terminal } from "../../ui/terminal/terminal.ts"
+import type { Invocation } from "../../ui/terminal/command-line.ts"
 
 /** Runs a command on the settings file and the state in the user's home. */
 export const runStandalone = async (

@@ -2,19 +2,19 @@ import { homedir } from "node:os"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { override } from "../../domain/settings.ts"
-import { plan } from "../../layers/dispatch/plan.ts"
-import { layerFetch } from "../../layers/http/http-client.ts"
+import { override } from "../../domain/settings/settings.ts"
+import { plan } from "../../layers/dispatcher/plan.ts"
+import { layerFetch } from "../../layers/transport/http-client.ts"
 import { trialJob } from "../../layers/status/report.ts"
 import type { SearchAnswer } from "../../services/Search.ts"
 import { Secrets } from "../../services/Secrets.ts"
 import { Settings } from "../../services/Settings.ts"
-import { makeBridge } from "../shared/bridge.ts"
-import { layerProgram } from "../shared/program.ts"
-import { tavilyResearch, tavilyTools } from "../tools/tavily.ts"
-import { callTool } from "../tools/tool.ts"
+import { makeBridge } from "../bridge.ts"
+import { layerProgram } from "../../layers/app/program.ts"
+import { tavilyResearch, tavilyTools } from "../../layers/tools/tavily.ts"
+import { callTool } from "../../layers/tools/tools.ts"
 import type { SearchRequest } from "./host.ts"
-import { tavilyOptions } from "./old-plugins.ts"
+import { tavilyOptions } from "./compat.ts"
 import { answerPage } from "./page-api.ts"
 import type { Plugin } from "./plugin.ts"
 import type { ProviderId } from "./providers.ts"
@@ -51,7 +51,7 @@ export const makeProgram = (plugin: Plugin): DshProgram => {
     }),
   )
 
-  // With wrong settings it stays available, so that a search can say what to mend.
+  // With wrong settings it stays available, so that a search can say what to fix.
   const checkTavily = current.pipe(
     Effect.flatMap((settings) =>
       plan(trialJob("search", override(settings.policy, optionsOf("tavily", settings, "")))),

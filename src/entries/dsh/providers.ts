@@ -1,6 +1,6 @@
 import * as Predicate from "effect/Predicate"
-import { flatten } from "../../domain/text.ts"
-import { problemOf } from "../shared/problems.ts"
+import { flatten } from "../../domain/text/clean.ts"
+import { problemOf } from "../../domain/problem.ts"
 import type { SearchProvider } from "./host.ts"
 import { type Plugin, registerLast } from "./plugin.ts"
 import { contentOf, sourceOf } from "./sources.ts"

@@ -1,9 +1,9 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http"
 import { isIPv4 } from "node:net"
 import { buffer } from "node:stream/consumers"
-import { problemOf } from "../shared/problems.ts"
+import { problemOf } from "../../domain/problem.ts"
 import type { Plugin } from "./plugin.ts"
-import { ROUTE } from "./protocol.ts"
+import { ROUTE } from "../../ui/dsh/protocol.ts"
 
 const BODY_BYTES = 64 * 1024
 

@@ -5,12 +5,12 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Struct from "effect/Struct"
 import { type InvalidSettings, StoreFailure } from "../../domain/errors.ts"
-import { between, generalFields, settingsDecoder, wholeBetween } from "../../domain/settings.ts"
-import { SearchDepth } from "../../domain/tavily.ts"
+import { between, generalFields, settingsDecoder, wholeBetween } from "../../domain/settings/settings.ts"
+import { SearchDepth } from "../../domain/backend/tavily.ts"
 import { builtInBackends } from "../../layers/backends/all.ts"
 import { forLatest, settingsFile } from "../../layers/settings.ts"
-import { codeOf, openPrivate } from "../../layers/stores/files.ts"
-import { SAVED_FILE } from "./protocol.ts"
+import { codeOf, openPrivate } from "../../layers/store/files.ts"
+import { SAVED_FILE } from "../../ui/dsh/protocol.ts"
 
 /** The stock profiles give a search 60 s, and then replace whatever we had to say. */
 export const LONGEST_SEARCH_SECONDS = 55

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Struct from "effect/Struct"
 import type { InvalidSettings } from "../../domain/errors.ts"
-import { allowedBackends, isNamed } from "../../domain/routes.ts"
+import { allowedBackends, isNamed } from "../../domain/routing/routes.ts"
 import {
   defaults,
   override,
@@ -10,9 +10,9 @@ import {
   type Policy,
   settingsDecoder,
   settingsSchema,
-} from "../../domain/settings.ts"
+} from "../../domain/settings/settings.ts"
 import { builtInBackends } from "../../layers/backends/all.ts"
-import { requireTavilyConsent } from "../shared/tavily-consent.ts"
+import { requireTavilyConsent } from "../../layers/tools/tavily-consent.ts"
 import {
   backendsOf,
   namingTavily,
@@ -24,7 +24,7 @@ import {
   TAVILY_VARIABLE,
   type TavilyDefaults,
   tavilyDefaults,
-} from "./old-plugins.ts"
+} from "./compat.ts"
 import type { Plugin } from "./plugin.ts"
 import type { Saved } from "./saved.ts"
 import { credentialSecrets, usersVariable } from "./secrets.ts"

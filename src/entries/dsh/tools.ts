@@ -1,4 +1,4 @@
-import cards from "./cards.json" with { type: "json" }
+import cards from "./tools.generated.json" with { type: "json" }
 import type { HostTool } from "./host.ts"
 import { type Plugin, registerLast } from "./plugin.ts"
 

@@ -7,7 +7,7 @@ export {
   type LayerSettings,
   type Searchlayer,
 } from "./layer.ts"
-export { layerAudit } from "../../layers/audit.ts"
+export { layerAudit } from "../../layers/audit/audit.ts"
 export { layerCacheMemory } from "../../layers/cache.ts"
 export { layerTavilyToolkit, layerWebToolkit, TavilyToolkit, WebToolkit } from "./toolkit.ts"
 
@@ -32,9 +32,9 @@ export type { Settings } from "../../services/Settings.ts"
 export type { Transport } from "../../services/Transport.ts"
 
 // Schemas
-export { AuditLine } from "../../domain/audit.ts"
-export { Attempt, Hit, type Page, type Receipt, SearchResult } from "../../domain/results.ts"
-export { KeyReference, type SettingsInput } from "../../domain/settings.ts"
+export { AuditLine } from "../../domain/usage/audit.ts"
+export { Attempt, Hit, type Page, type Receipt, SearchResult } from "../../domain/results/results.ts"
+export { KeyReference, type SettingsInput } from "../../domain/settings/settings.ts"
 export {
   ResearchTask,
   TavilyCrawlInput,
@@ -42,7 +42,7 @@ export {
   TavilyResearchInput,
   TavilySearchInput,
   TavilyUsage,
-} from "../../domain/tavily.ts"
+} from "../../domain/backend/tavily.ts"
 
 // Errors
 export {
@@ -65,7 +65,14 @@ export {
 } from "../../domain/errors.ts"
 
 // A backend of the app's own
-export type { Access, Answer, Backend, Call, Cost, Operation, Pace } from "../../domain/backend.ts"
-export type { Hits, InputOf, OperationName, OutputOf } from "../../domain/operations.ts"
-export type { Filter, Query } from "../../domain/query.ts"
-export { overHttp, refusal, type Refusal, unreadable, type WireReply, type WireRequest } from "../../domain/wire.ts"
+export type { Access, Answer, Backend, Call, Cost, Operation, Pace } from "../../domain/backend/backend.ts"
+export type { Hits, InputOf, OperationName, OutputOf } from "../../domain/backend/operations.ts"
+export type { Filter, Query } from "../../domain/query/query.ts"
+export {
+  overHttp,
+  refusal,
+  type Refusal,
+  unreadable,
+  type WireReply,
+  type WireRequest,
+} from "../../domain/backend/wire.ts"

@@ -11,9 +11,9 @@ import { Reader } from "../../services/Reader.ts"
 import { Search } from "../../services/Search.ts"
 import { Settings } from "../../services/Settings.ts"
 import { Tavily } from "../../services/Tavily.ts"
-import { tavilyTools } from "../tools/tavily.ts"
-import { callTool, type Tool } from "../tools/tool.ts"
-import { webRead, webSearch } from "../tools/web.ts"
+import { tavilyTools } from "../../layers/tools/tavily.ts"
+import { callTool, type Tool } from "../../layers/tools/tools.ts"
+import { webRead, webSearch } from "../../layers/tools/web.ts"
 import type { Searchlayer } from "./layer.ts"
 
 /** Takes any JSON, and answers in text. A failure is text too, and goes back to the model. */
@@ -35,7 +35,7 @@ type TavilyName = `tavily_${"search" | "extract" | "crawl" | "map" | "research"}
 
 const webTools: ReadonlyArray<Tool> = [webSearch, webRead]
 
-// Given a JSON Schema, Effect passes a model's arguments on as they are, so that we can mend them.
+// Given a JSON Schema, Effect passes a model's arguments on as they are, so that we can coerce them.
 const toAiTool = (tool: Tool): AiTool.Any =>
   AiTool.dynamic(tool.name, {
     description: tool.description,

@@ -2,14 +2,14 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
-import { problemOf } from "../shared/problems.ts"
-import { layerStandalone } from "../shared/standalone.ts"
-import { tavilyTools } from "../tools/tavily.ts"
-import { callTool, type Mount, type Tool } from "../tools/tool.ts"
-import { webRead, webSearch } from "../tools/web.ts"
+import { problemOf } from "../../domain/problem.ts"
+import { layerStandalone } from "../../layers/app/standalone.ts"
+import { tavilyTools } from "../../layers/tools/tavily.ts"
+import { callTool, type Mount, type Tool } from "../../layers/tools/tools.ts"
+import { webRead, webSearch } from "../../layers/tools/web.ts"
 import { keepHeapSmall } from "./heap.ts"
 
-/** `cards.json` is generated from these. */
+/** `tools.generated.json` is generated from these. */
 export const mcpTools: ReadonlyArray<Tool> = [webSearch, webRead, ...tavilyTools]
 
 /** Calls a tool. A failure is text too, for the model to act on. */

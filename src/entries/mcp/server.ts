@@ -11,9 +11,9 @@ import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import { SECOND } from "../../domain/time.ts"
 import { version } from "../../domain/version.ts"
-import type { ToolOptions } from "../tools/tool.ts"
+import type { ToolOptions } from "../../layers/tools/tools.ts"
 import type { Call } from "./calls.ts"
-import cards from "./cards.json" with { type: "json" }
+import cards from "./tools.generated.json" with { type: "json" }
 
 export interface McpOptions {
   readonly config: string | undefined

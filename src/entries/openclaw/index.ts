@@ -1,6 +1,6 @@
 // The host evaluates this module several times in each process, so it only declares. The program loads at first use.
-import { usages } from "../cli/usage.ts"
-import cards from "./cards.json" with { type: "json" }
+import { usages } from "../../ui/terminal/commands.ts"
+import cards from "./tools.generated.json" with { type: "json" }
 import {
   commandCard,
   commandNames,

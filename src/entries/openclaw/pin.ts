@@ -1,4 +1,4 @@
-import { quote } from "../../domain/text.ts"
+import { quote } from "../../domain/text/mask.ts"
 import { type HostConfig, pinnedProvider, providerIds } from "./host.ts"
 
 /** Why the host's searches may not come to us, with the cure. */

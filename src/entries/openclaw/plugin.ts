@@ -4,13 +4,13 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
-import { layerFetch } from "../../layers/http/http-client.ts"
+import { layerFetch } from "../../layers/transport/http-client.ts"
 import { variableSecrets } from "../../layers/secrets.ts"
 import { Secrets } from "../../services/Secrets.ts"
 import { Settings } from "../../services/Settings.ts"
-import type { Invocation } from "../cli/command-line.ts"
-import { makeBridge } from "../shared/bridge.ts"
-import { layerProgram, type Program } from "../shared/program.ts"
+import type { Invocation } from "../../ui/terminal/command-line.ts"
+import { makeBridge } from "../bridge.ts"
+import { layerProgram, type Program } from "../../layers/app/program.ts"
 import {
   type Execution,
   type HostApi,
@@ -114,7 +114,7 @@ export const makePlugin = (api: HostApi): Plugin => {
       const config = api.runtime.config.current()
       const { status, headers, body } = await run(
         statusScope(config),
-        (await import("./tab/route.ts")).replyTo(request, config),
+        (await import("../../ui/openclaw/route.ts")).replyTo(request, config),
       )
       response.writeHead(status, headers).end(body)
     },

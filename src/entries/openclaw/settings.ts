@@ -15,11 +15,11 @@ import {
   settingsDecoder,
   settingsSchema,
   wholeBetween,
-} from "../../domain/settings.ts"
+} from "../../domain/settings/settings.ts"
 import { builtInBackends } from "../../layers/backends/all.ts"
 import { deepseekOptions } from "../../layers/backends/deepseek.ts"
 import { forLatest } from "../../layers/settings.ts"
-import { givenKeys } from "../shared/given-keys.ts"
+import { givenKeys } from "../../domain/settings/keys.ts"
 import { type HostConfig, type ProviderId, settingsIn } from "./host.ts"
 
 /** What the provider `deepseek-search` does unless `webSearch` says otherwise. */

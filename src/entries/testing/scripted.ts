@@ -1,9 +1,9 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
-import type { Backend, Operation } from "../../domain/backend.ts"
-import type { InputOf, OperationName, OutputOf } from "../../domain/operations.ts"
-import type { Filter } from "../../domain/query.ts"
+import type { Backend, Operation } from "../../domain/backend/backend.ts"
+import type { InputOf, OperationName, OutputOf } from "../../domain/backend/operations.ts"
+import type { Filter } from "../../domain/query/query.ts"
 import { SECOND } from "../../domain/time.ts"
 import type { Step } from "./steps.ts"
 

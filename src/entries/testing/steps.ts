@@ -1,10 +1,10 @@
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import type { Answer, Call, Cost } from "../../domain/backend.ts"
+import type { Answer, Call, Cost } from "../../domain/backend/backend.ts"
 import type { BackendError } from "../../domain/errors.ts"
-import type { Hits } from "../../domain/operations.ts"
-import type { Hit } from "../../domain/results.ts"
-import type { Refusal } from "../../domain/wire.ts"
+import type { Hits } from "../../domain/backend/operations.ts"
+import type { Hit } from "../../domain/results/results.ts"
+import type { Refusal } from "../../domain/backend/wire.ts"
 
 /** What a scripted backend does when it is asked once. */
 export type Step<Input, Output> = (input: Input, call: Call) => Effect.Effect<Answer<Output>, BackendError | Refusal>

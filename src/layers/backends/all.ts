@@ -1,4 +1,4 @@
-import type { Backend } from "../../domain/backend.ts"
+import type { Backend } from "../../domain/backend/backend.ts"
 import { bocha } from "./bocha.ts"
 import { brave } from "./brave.ts"
 import { deepseek } from "./deepseek.ts"
@@ -9,7 +9,7 @@ import { parallel } from "./parallel.ts"
 import { perplexity } from "./perplexity.ts"
 import { searxng } from "./searxng.ts"
 import { serper } from "./serper.ts"
-import { tavily } from "./tavily.ts"
+import { tavily } from "./tavily/tavily.ts"
 
 /** The built-in backends, in the order in which the user's own are asked. DeepSeek is the fastest and the cheapest. */
 export const builtInBackends: ReadonlyArray<Backend> = [

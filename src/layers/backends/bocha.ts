@@ -1,9 +1,9 @@
 import * as Schema from "effect/Schema"
-import type { Backend } from "../../domain/backend.ts"
-import { reader } from "../../domain/json.ts"
-import { kindOfStatus, overHttp, refusal, refusalOfStatus, unreadable } from "../../domain/wire.ts"
-import { applied, dateRange, excludedDomains, includedDomains } from "./filters.ts"
-import { firstText, Rows, rowsReader, Text } from "./rows.ts"
+import type { Backend } from "../../domain/backend/backend.ts"
+import { reader } from "../../domain/input/json.ts"
+import { kindOfStatus, overHttp, refusal, refusalOfStatus, unreadable } from "../../domain/backend/wire.ts"
+import { applied, dateRange, excludedDomains, includedDomains } from "../../domain/backend/filters.ts"
+import { firstText, Rows, rowsReader, Text } from "../../domain/backend/rows.ts"
 
 const MOST_DOMAINS = 100
 const FRESHNESS = { day: "oneDay", week: "oneWeek", month: "oneMonth", year: "oneYear" }

@@ -1,12 +1,12 @@
 import { decodeHTMLStrict } from "entities/decode"
 import * as Schema from "effect/Schema"
-import type { Backend } from "../../domain/backend.ts"
-import { reader } from "../../domain/json.ts"
-import { fitQuery, keepsToSites, siteOperators } from "../../domain/operators.ts"
-import type { Query } from "../../domain/query.ts"
-import { overHttp, type Refusal, refusalOfStatus, refusalWithWait, type WireReply } from "../../domain/wire.ts"
-import { among, applied, dateRange, soleLanguage } from "./filters.ts"
-import { joinExcerpts, Rows, rowsReader, Text, Texts } from "./rows.ts"
+import type { Backend } from "../../domain/backend/backend.ts"
+import { reader } from "../../domain/input/json.ts"
+import { fitQuery, keepsToSites, siteOperators } from "../../domain/query/operators.ts"
+import type { Query } from "../../domain/query/query.ts"
+import { overHttp, type Refusal, refusalOfStatus, refusalWithWait, type WireReply } from "../../domain/backend/wire.ts"
+import { among, applied, dateRange, soleLanguage } from "../../domain/backend/filters.ts"
+import { joinExcerpts, Rows, rowsReader, Text, Texts } from "../../domain/backend/rows.ts"
 
 const MOST_WORDS = 50
 

@@ -1,4 +1,4 @@
-import type { Hit } from "../../domain/results.ts"
+import type { Hit } from "../../domain/results/results.ts"
 
 // Exa does not escape page text, which may hold `---` and lines such as `Title:`. So a record starts only at a
 // whole run of header lines in its place, and one reply is read in one layout.

@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import type { Answer, Backend, Cost, Operation } from "../../domain/backend.ts"
-import { parseJson, reader } from "../../domain/json.ts"
-import type { Hits } from "../../domain/operations.ts"
-import { filtersOf, type Query } from "../../domain/query.ts"
-import { setting, wholeBetween } from "../../domain/settings.ts"
+import type { Answer, Backend, Cost, Operation } from "../../domain/backend/backend.ts"
+import { parseJson, reader } from "../../domain/input/json.ts"
+import type { Hits } from "../../domain/backend/operations.ts"
+import { filtersOf, type Query } from "../../domain/query/query.ts"
+import { setting, wholeBetween } from "../../domain/settings/settings.ts"
 import { SECOND } from "../../domain/time.ts"
 import {
   overHttp,
@@ -15,11 +15,22 @@ import {
   unreadable,
   type WireReply,
   type WireRequest,
-} from "../../domain/wire.ts"
+} from "../../domain/backend/wire.ts"
 import { readPageText, readSearchText } from "./exa-layouts.ts"
-import { excludedDomains, includedDomains } from "./filters.ts"
-import { callTool, readTool, reportedStatus, type ToolResult } from "./mcp.ts"
-import { Charge, firstText, joinExcerpts, maybe, page, pageFailed, Rows, rowsReader, Text, Texts } from "./rows.ts"
+import { excludedDomains, includedDomains } from "../../domain/backend/filters.ts"
+import { callTool, readTool, reportedStatus, type ToolResult } from "../../domain/backend/mcp.ts"
+import {
+  Charge,
+  firstText,
+  joinExcerpts,
+  maybe,
+  page,
+  pageFailed,
+  Rows,
+  rowsReader,
+  Text,
+  Texts,
+} from "../../domain/backend/rows.ts"
 
 const ADVANCED = "web_search_advanced_exa"
 const PAGE_CHARACTERS = 200_000

@@ -1,8 +1,8 @@
 import * as Schema from "effect/Schema"
-import type { Backend, Cost } from "../../domain/backend.ts"
-import { reader } from "../../domain/json.ts"
-import { fitQuery } from "../../domain/operators.ts"
-import type { Query } from "../../domain/query.ts"
+import type { Backend, Cost } from "../../domain/backend/backend.ts"
+import { reader } from "../../domain/input/json.ts"
+import { fitQuery } from "../../domain/query/operators.ts"
+import type { Query } from "../../domain/query/query.ts"
 import { MINUTE, SECOND } from "../../domain/time.ts"
 import {
   overHttp,
@@ -11,9 +11,9 @@ import {
   refusalWithWait,
   unreadable,
   type WireReply,
-} from "../../domain/wire.ts"
-import { applied, dateRange, excludedDomains, includedDomains, usDate } from "./filters.ts"
-import { Charge, Figure, maybe, page, pageFailed, Rows, rowsReader, Text } from "./rows.ts"
+} from "../../domain/backend/wire.ts"
+import { applied, dateRange, excludedDomains, includedDomains, usDate } from "../../domain/backend/filters.ts"
+import { Charge, Figure, maybe, page, pageFailed, Rows, rowsReader, Text } from "../../domain/backend/rows.ts"
 
 const MOST_DOMAINS = 100
 

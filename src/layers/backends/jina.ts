@@ -1,7 +1,7 @@
 import * as Schema from "effect/Schema"
-import type { Answer, Backend } from "../../domain/backend.ts"
-import { reader } from "../../domain/json.ts"
-import type { Hit } from "../../domain/results.ts"
+import type { Answer, Backend } from "../../domain/backend/backend.ts"
+import { reader } from "../../domain/input/json.ts"
+import type { Hit } from "../../domain/results/results.ts"
 import { MINUTE, SECOND } from "../../domain/time.ts"
 import {
   overHttp,
@@ -10,8 +10,8 @@ import {
   refusalWithWait,
   unreadable,
   type WireReply,
-} from "../../domain/wire.ts"
-import { Figure, page, pageFailed, Text } from "./rows.ts"
+} from "../../domain/backend/wire.ts"
+import { Figure, page, pageFailed, Text } from "../../domain/backend/rows.ts"
 
 const Page = Schema.Struct({ title: Text, content: Schema.String, publishedTime: Text, warning: Text })
 const readJson = reader(Schema.Struct({ data: Page }))

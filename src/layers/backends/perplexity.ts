@@ -1,9 +1,9 @@
 import * as Schema from "effect/Schema"
-import type { Backend } from "../../domain/backend.ts"
-import { reader } from "../../domain/json.ts"
-import { overHttp, refusalOfStatus } from "../../domain/wire.ts"
-import { applied, excludedDomains, includedDomains, usDate } from "./filters.ts"
-import { Rows, rowsReader, Text } from "./rows.ts"
+import type { Backend } from "../../domain/backend/backend.ts"
+import { reader } from "../../domain/input/json.ts"
+import { overHttp, refusalOfStatus } from "../../domain/backend/wire.ts"
+import { applied, excludedDomains, includedDomains, usDate } from "../../domain/backend/filters.ts"
+import { Rows, rowsReader, Text } from "../../domain/backend/rows.ts"
 
 const MOST_DOMAINS = 20
 

@@ -1,13 +1,13 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import type { Backend, Cost } from "../../domain/backend.ts"
-import { reader } from "../../domain/json.ts"
-import type { Hits } from "../../domain/operations.ts"
-import { fitQuery, keepsToSites, siteOperators } from "../../domain/operators.ts"
-import type { Query } from "../../domain/query.ts"
-import { overHttp, refusal, type Refusal, refusalOfStatus, type WireReply } from "../../domain/wire.ts"
-import { applied, recencyOf, soleLanguage } from "./filters.ts"
-import { Charge, maybe, Rows, rowsReader, Text } from "./rows.ts"
+import type { Backend, Cost } from "../../domain/backend/backend.ts"
+import { reader } from "../../domain/input/json.ts"
+import type { Hits } from "../../domain/backend/operations.ts"
+import { fitQuery, keepsToSites, siteOperators } from "../../domain/query/operators.ts"
+import type { Query } from "../../domain/query/query.ts"
+import { overHttp, refusal, type Refusal, refusalOfStatus, type WireReply } from "../../domain/backend/wire.ts"
+import { applied, recencyOf, soleLanguage } from "../../domain/backend/filters.ts"
+import { Charge, maybe, Rows, rowsReader, Text } from "../../domain/backend/rows.ts"
 
 const credits = (count: number): Cost => ({ credits: count, usd: count * 0.001 })
 

@@ -1,0 +1,99 @@
+import type * as Effect from "effect/Effect"
+import type * as Redacted from "effect/Redacted"
+import type * as Schema from "effect/Schema"
+import type { BackendError } from "../errors.ts"
+import type { InputOf, OperationName, OutputOf } from "./operations.ts"
+import type { Filter } from "../query/query.ts"
+import type { Refusal, WireReply, WireRequest } from "./wire.ts"
+
+/** A vendor's own options, from `backends.<id>` in the settings. */
+export type VendorOptions = Readonly<Record<string, unknown>>
+
+/** What one call costs. */
+export interface Cost {
+  readonly usd: number
+  readonly credits?: number | undefined
+}
+
+/** So many calls in so much time. */
+export interface Pace {
+  readonly calls: number
+  readonly perMs: number
+}
+
+/** The key and options with which a backend is asked. */
+export interface Access<Options = VendorOptions> {
+  /** Absent on a keyless call. */
+  readonly key: Redacted.Redacted | undefined
+  readonly endpoint: string
+  readonly options: Options
+}
+
+/** What an operation is given for one attempt. */
+export interface Call<Options = VendorOptions> extends Access<Options> {
+  readonly now: number
+  /** Sends to the endpoint with the key in its header. Redirects are refused, and the reply is bounded. */
+  readonly send: (request: WireRequest) => Effect.Effect<WireReply, Refusal>
+}
+
+/** A backend's answer. */
+export interface Answer<Output> {
+  readonly value: Output
+  /** What the vendor says that it cost. Without it the list price counts. */
+  readonly cost?: Cost | undefined
+  /** For work that is paid for when it ends: the reservation stays open until the task is done. */
+  readonly task?: { readonly id: string; readonly done: boolean } | undefined
+}
+
+/** One thing that a backend can do. It holds no retry, cache, timeout or audit logic. */
+export interface Operation<Input, Output, Options = VendorOptions> {
+  run(input: Input, call: Call<Options>): Effect.Effect<Answer<Output>, BackendError | Refusal>
+  /** The most likely cost with a key. An operation without a price stays out of the ledger. */
+  price?(input: Input, access: Access<Options>): Cost
+  /** The documented median latency. Requests with different figures have their latency learnt apart. */
+  medianMs(input: Input, access: Access<Options>): number
+  /** The filters that the vendor itself applies to this query. */
+  filters?(input: Input, access: Access<Options>): ReadonlyArray<Filter>
+  /** It works without a key. */
+  readonly keyless?: boolean
+  /** By default it may be hedged and retried. `after-failure` forbids the hedge, and `never` both. */
+  readonly repeat?: "after-failure" | "never"
+}
+
+/** A vendor, as a plain record. */
+export interface Backend<Options = VendorOptions> {
+  /** In lower case. */
+  readonly id: string
+  /** The name that people know it by. */
+  readonly label?: string
+  /** The vendor's endpoint. A self-hosted backend has none. */
+  readonly baseUrl?: string
+  /** The user runs it: it needs `baseUrl` in the settings, and is their own without a key. */
+  readonly selfHosted?: boolean
+  readonly signupUrl?: string
+  readonly key?: {
+    /** The usual environment variable. */
+    readonly variable?: string
+    /** The header that carries it bare. By default it goes in `Authorization`, after `Bearer`. */
+    readonly header?: string
+    /** When this variable names another host, the key found in the usual variable is a relay's, and is left alone. */
+    readonly relayVariable?: string
+    /** A key found in the usual variable is used only when the settings name this backend. */
+    readonly onlyWhenNamed?: boolean
+  }
+  readonly keyless?: {
+    /** Asked without a key even when `use` does not name it. */
+    readonly byDefault?: boolean
+    /** The vendor's published keyless rate. */
+    readonly pace?: Pace
+    /** The usual wait after a keyless rate limit that states none. */
+    readonly waitMs?: number
+  }
+  /** The usual wait after a rate limit that states none; a second by default. */
+  readonly waitMs?: number
+  /** A call that timed out is not charged. */
+  readonly timeoutsAreFree?: boolean
+  /** The Schema fields of its own options. */
+  readonly options?: Readonly<Record<string, Schema.optionalKey<Schema.Codec<unknown, unknown>>>>
+  readonly operations: { readonly [Name in OperationName]?: Operation<InputOf<Name>, OutputOf<Name>, Options> }
+}

@@ -1,0 +1,108 @@
+import * as Effect from "effect/Effect"
+import type { Answer, Call } from "./backend.ts"
+import type { Attempt } from "../results/results.ts"
+import { DAY, SECOND } from "../time.ts"
+
+/** A request to a backend's endpoint. The key and the User-Agent are added when it is sent. */
+export interface WireRequest {
+  /** Appended to the endpoint. */
+  readonly path?: string
+  readonly params?: Readonly<Record<string, string | number | boolean | undefined>>
+  readonly headers?: Readonly<Record<string, string>>
+  /** Sent as JSON in a POST. Without it the request is a GET. */
+  readonly body?: unknown
+  /** For an event stream: true for the event that completes the reply, should the server leave the stream open. */
+  readonly endsAt?: (event: unknown) => boolean
+}
+
+/** A backend's whole reply. */
+export interface WireReply {
+  readonly status: number
+  /** Names are in lower case. */
+  readonly headers: Readonly<Record<string, string | undefined>>
+  readonly text: string
+  /** The body, if it is JSON. */
+  readonly json: unknown
+  /** The JSON of each event, if it is an event stream. */
+  readonly events: ReadonlyArray<unknown>
+  readonly receivedAt: number
+}
+
+/** A backend's failure, classified. `detail` and `cure` are our own words, never the reply's. */
+export interface Refusal {
+  readonly _tag: "Refusal"
+  readonly kind: Exclude<Attempt["outcome"], "ok" | "empty" | "cancelled">
+  readonly status?: number | undefined
+  /** The wait that the vendor stated. */
+  readonly waitMs?: number | undefined
+  readonly detail?: string | undefined
+  readonly cure?: string | undefined
+}
+
+/** Classifies a failure; the dispatcher makes the typed error of it. */
+export const refusal = (kind: Refusal["kind"], facts: Omit<Refusal, "_tag" | "kind"> = {}): Refusal => ({
+  _tag: "Refusal",
+  kind,
+  ...facts,
+})
+
+/** A reply that fits no known form is a failure, never "no results". */
+export const unreadable: Refusal = refusal("upstream", { detail: "its reply fits no known form" })
+
+/** The `detail` of a connection that ended early, as one does that the server closed while it was idle. */
+export const CONNECTION_CLOSED = "the connection closed before the reply ended"
+
+/** The `detail` of a connection that was never answered. */
+export const CONNECT_TIMED_OUT = "connecting timed out"
+
+/** What a status means unless the vendor says otherwise. */
+export const kindOfStatus = (status: number): Refusal["kind"] => {
+  if (status === 401) return "auth"
+  if (status === 402) return "quota"
+  if (status === 429) return "rate-limited"
+  return status === 400 || status === 413 || status === 414 || status === 422 ? "bad-request" : "upstream"
+}
+
+/** A wait that a vendor stated, in milliseconds. It is believed up to a day, and not at all if it is nonsense. */
+export const believedWait = (seconds: number | undefined): number | undefined =>
+  seconds !== undefined && seconds >= 0 ? Math.min(seconds * SECOND, DAY) : undefined
+
+/** The wait in `Retry-After`, as seconds or as a date; none if it is nonsense. */
+export const statedWait = ({ headers, receivedAt }: WireReply): number | undefined => {
+  const value = headers["retry-after"]?.trim() ?? ""
+  if (/^\d+(?:\.\d+)?$/.test(value)) return believedWait(Number(value))
+  // The server's own Date makes the wait right even when our clock is not.
+  const now = Date.parse(headers["date"] ?? "") || receivedAt
+  return value.endsWith("GMT") ? believedWait((Date.parse(value) - now) / SECOND) : undefined
+}
+
+/** The usual reading of a status that is not a success. */
+export const refusalOfStatus = (reply: WireReply, kind: Refusal["kind"] = kindOfStatus(reply.status)): Refusal =>
+  refusal(kind, { status: reply.status, waitMs: statedWait(reply) })
+
+/** The same, for a vendor that states its wait somewhere other than in `Retry-After`. */
+export const refusalWithWait = (reply: WireReply, seconds: number | undefined, kind?: Refusal["kind"]): Refusal => ({
+  ...refusalOfStatus(reply, kind),
+  waitMs: statedWait(reply) ?? believedWait(seconds),
+})
+
+/** An operation that is one HTTP request, as two pure functions. */
+export interface Exchange<Input, Output, Options> {
+  readonly request: (input: Input, call: Call<Options>) => WireRequest
+  /** Reads a 2xx. */
+  readonly read: (reply: WireReply, input: Input, call: Call<Options>) => Answer<Output> | Refusal
+  /** Reads any other status, where the vendor departs from the usual meanings. */
+  readonly refused?: (reply: WireReply, call: Call<Options>) => Refusal | undefined
+}
+
+/** Makes an operation's `run` from how to build its request and how to read its reply. */
+export const overHttp =
+  <Input, Output, Options>(exchange: Exchange<Input, Output, Options>) =>
+  (input: Input, call: Call<Options>): Effect.Effect<Answer<Output>, Refusal> =>
+    Effect.flatMap(call.send(exchange.request(input, call)), (reply) => {
+      const result =
+        reply.status < 300
+          ? exchange.read(reply, input, call)
+          : (exchange.refused?.(reply, call) ?? refusalOfStatus(reply))
+      return "_tag" in result ? Effect.fail(result) : Effect.succeed(result)
+    })

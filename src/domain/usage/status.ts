@@ -1,0 +1,102 @@
+import type { AuditLine } from "./audit.ts"
+import type { Rest } from "../routing/circuit.ts"
+import type { Spending } from "./ledger.ts"
+import type { Attempt } from "../results/results.ts"
+
+/** One way to a backend: with one of its keys, or keyless. It never holds the key. */
+export interface RouteStatus {
+  readonly backend: string
+  /** Where its key comes from. Absent when it is keyless. */
+  readonly keySource?: string | undefined
+  /** Asked only once the user's own routes have failed. The order among these varies with the query. */
+  readonly fallback: boolean
+  readonly state: "ready" | "resting" | "key-refused" | "over-budget"
+  /** Why it rests, and until when in ISO 8601. A refused key that rests until it changes has no end. */
+  readonly rest?: { readonly kind: Rest["kind"]; readonly until?: string | undefined } | undefined
+  /** What is wrong and what to do about it. */
+  readonly problem?: string | undefined
+  /** The median of its recent answers. */
+  readonly latencyMs?: number | undefined
+  /** The price of one call. */
+  readonly usd: number
+}
+
+export interface BackendStatus {
+  readonly id: string
+  readonly label: string
+  /** What it was judged by: search, unless it can only read. */
+  readonly operation: "search" | "read"
+  /** The best of its routes' states. With no route: it lacks a key, is switched off, or the settings leave it out. */
+  readonly state: RouteStatus["state"] | "no-key" | "off" | "unused"
+  readonly routes: ReadonlyArray<RouteStatus>
+  /** Where its keys come from, whether or not it is in use. */
+  readonly keySources: ReadonlyArray<string>
+  readonly keyVariable?: string | undefined
+  readonly signupUrl?: string | undefined
+  readonly selfHosted: boolean
+  /** What checking a key costs. */
+  readonly checkUsd: number
+}
+
+export interface StatusReport {
+  /** The routes of a search, in the order in which they are tried. */
+  readonly routes: ReadonlyArray<RouteStatus>
+  /** Every backend: those in use in their order, then the others. */
+  readonly backends: ReadonlyArray<BackendStatus>
+  readonly store: string
+  /** Each says what is wrong and what to do about it. */
+  readonly problems: ReadonlyArray<string>
+}
+
+export interface LiveReport {
+  /** One for each backend and key. */
+  readonly checks: ReadonlyArray<{
+    readonly backend: string
+    readonly keySource?: string | undefined
+    readonly ms: number
+    readonly problem?: string | undefined
+  }>
+  readonly attempts: ReadonlyArray<Attempt>
+  readonly costUsd: number
+}
+
+/** `unknown`: the vendor could not be asked, or would not say. */
+export interface KeyCheck {
+  readonly verdict: "good" | "refused" | "unknown"
+  readonly problem?: string | undefined
+}
+
+export interface UsageReport {
+  /** The UTC month, as `YYYY-MM`. */
+  readonly month: string
+  readonly today: string
+  readonly spending: ReadonlyArray<Spending>
+  /** By day. They are counted from the audit, so there are none while it is off. */
+  readonly cacheHits: Readonly<Record<string, number>>
+  readonly totals: {
+    readonly calls: number
+    readonly cacheHits: number
+    readonly credits: number
+    readonly costUsd: number
+    readonly todayUsd: number
+  }
+  readonly budget: { readonly dailyUsd?: number | undefined; readonly monthlyUsd?: number | undefined }
+  readonly problems: ReadonlyArray<string>
+}
+
+export interface AuditFilter {
+  /** Epoch milliseconds. Without it, the current month and the one before. */
+  readonly since?: number | undefined
+  readonly failed?: boolean | undefined
+  /** Text that the tool, the target or a backend's name must hold, in any letter case. */
+  readonly text?: string | undefined
+  readonly offset?: number | undefined
+  readonly limit: number
+}
+
+export interface AuditPage {
+  /** Newest first. */
+  readonly lines: ReadonlyArray<AuditLine>
+  /** How many lines pass the filter. */
+  readonly total: number
+}

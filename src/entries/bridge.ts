@@ -1,0 +1,56 @@
+import * as Cause from "effect/Cause"
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import type * as Layer from "effect/Layer"
+import * as ManagedRuntime from "effect/ManagedRuntime"
+import { CallLog, CurrentCall } from "../services/CallLog.ts"
+import { problemOf } from "../domain/problem.ts"
+
+/** Runs effects for code that speaks Promise and AbortSignal. */
+export interface Bridge<Services> {
+  /** An abort interrupts the effect, and rejects with the signal's own reason. A typed error rejects as itself. */
+  readonly run: <A, E>(effect: Effect.Effect<A, E, Services>, signal?: AbortSignal) => Promise<A>
+  /** As `run`, for a model's tool call: any other failure rejects with words that the model may be shown. */
+  readonly runTool: <A, E>(effect: Effect.Effect<A, E, Services>, signal?: AbortSignal) => Promise<A>
+  /** Interrupts what is running, and closes the stores and sockets. */
+  readonly dispose: () => Promise<void>
+}
+
+/** The host replaced the plugin during the call, as it does when the settings are edited. */
+class Reloaded extends Data.TaggedError("Reloaded") {
+  override readonly message = "searchlayer was reloaded; call again."
+}
+
+export const makeBridge = <Services>(layer: Layer.Layer<Services>): Bridge<Services> => {
+  const runtime = ManagedRuntime.make(layer)
+  let isDisposed = false
+
+  const run: Bridge<Services>["run"] = async (effect, signal) => {
+    signal?.throwIfAborted()
+    if (isDisposed) throw new Reloaded()
+    const exit = await runtime.runPromiseExit(effect, { signal })
+    if (Exit.isSuccess(exit)) return exit.value
+    signal?.throwIfAborted()
+    throw Cause.hasInterruptsOnly(exit.cause) ? new Reloaded() : Cause.squash(exit.cause)
+  }
+
+  return {
+    run,
+    runTool: async (effect, signal) => {
+      const log = new CallLog()
+      try {
+        return await run(Effect.provideService(effect, CurrentCall, log), signal)
+      } catch (error) {
+        signal?.throwIfAborted()
+        const isTaskLeft = error instanceof Reloaded && log.requestId !== undefined
+        const resume = isTaskLeft ? ` The research goes on: send request_id "${log.requestId}", not the input.` : ""
+        throw new Error(problemOf(error).message + resume)
+      }
+    },
+    dispose: () => {
+      isDisposed = true
+      return runtime.dispose()
+    },
+  }
+}

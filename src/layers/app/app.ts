@@ -1,0 +1,73 @@
+import * as Layer from "effect/Layer"
+import type { Backend } from "../../domain/backend/backend.ts"
+import type { Audit } from "../../services/Audit.ts"
+import { Backends } from "../../services/Backends.ts"
+import type { Budget } from "../../services/Budget.ts"
+import type { Cache } from "../../services/Cache.ts"
+import type { Dispatcher } from "../../services/Dispatcher.ts"
+import type { Health } from "../../services/Health.ts"
+import type { Reader } from "../../services/Reader.ts"
+import type { Search } from "../../services/Search.ts"
+import type { Secrets } from "../../services/Secrets.ts"
+import type { Settings } from "../../services/Settings.ts"
+import type { Store } from "../../services/Store.ts"
+import type { Tavily } from "../../services/Tavily.ts"
+import type { Transport } from "../../services/Transport.ts"
+import { layerAudit } from "../audit/audit.ts"
+import { builtInBackends } from "../backends/all.ts"
+import { layerBudget } from "../budget.ts"
+import { layerCache } from "../cache.ts"
+import { layerDispatcher } from "../dispatcher/dispatcher.ts"
+import { layerHealth } from "../health.ts"
+import { layerReader } from "../reader.ts"
+import { layerSearch } from "../search.ts"
+import { layerStore } from "../store/store.ts"
+import { layerTavily } from "../tavily/tavily.ts"
+
+/** What differs from one entry to another. */
+export interface Parts<E = never, R = never> {
+  readonly settings: Layer.Layer<Settings, E, Backends>
+  readonly secrets: Layer.Layer<Secrets, E, R>
+  readonly transport: Layer.Layer<Transport, E, R>
+  /** Without one, everything stays in memory. */
+  readonly stateFolder?: string | undefined
+  readonly backends?: ReadonlyArray<Backend> | undefined
+  readonly cache?: Layer.Layer<Cache, E, R> | undefined
+  readonly audit?: Layer.Layer<Audit, E, R> | undefined
+}
+
+export type App =
+  | Search
+  | Reader
+  | Tavily
+  | Dispatcher
+  | Cache
+  | Health
+  | Budget
+  | Store
+  | Audit
+  | Settings
+  | Secrets
+  | Transport
+  | Backends
+
+/** The whole program. Building it opens no file and no socket. */
+export const layerApp = <E = never, R = never>({
+  settings,
+  secrets,
+  transport,
+  stateFolder,
+  backends = builtInBackends,
+  cache,
+  audit,
+}: Parts<E, R>): Layer.Layer<App, E, R> =>
+  Layer.mergeAll(layerSearch, layerReader, layerTavily).pipe(
+    Layer.provideMerge(layerDispatcher),
+    Layer.provideMerge(Layer.mergeAll(layerHealth, layerBudget)),
+    // Layers are shared by identity, so a second program in one app would otherwise run on the first one's settings.
+    Layer.fresh,
+    Layer.provideMerge<R | Store, E, Cache>(cache ?? Layer.fresh(layerCache)),
+    Layer.provideMerge(layerStore(stateFolder)),
+    Layer.provideMerge(Layer.mergeAll(settings, secrets, transport, audit ?? layerAudit(stateFolder))),
+    Layer.provideMerge(Layer.succeed(Backends, backends)),
+  )

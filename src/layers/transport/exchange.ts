@@ -1,0 +1,97 @@
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Sse from "effect/encoding/Sse"
+import * as Latch from "effect/Latch"
+import * as Redacted from "effect/Redacted"
+import { parseJson } from "../../domain/input/json.ts"
+import { limits } from "../../domain/limits.ts"
+import type { Route } from "../../domain/routing/routes.ts"
+import { version } from "../../domain/version.ts"
+import { refusal, type Refusal, unreadable, type WireReply, type WireRequest } from "../../domain/backend/wire.ts"
+import type { Outgoing, Receiver, Transport } from "../../services/Transport.ts"
+
+// Servers close a stream right after its last event. Waiting that long keeps the connection for the next call.
+const STREAM_END_GRACE_MS = 100
+// A shorter string is a placeholder rather than a secret, and could occur in any page.
+const SHORTEST_REAL_KEY = 12
+
+// A streamed report has an event for each word or so.
+const MOST_EVENTS = 100_000
+
+const tooLarge = refusal("upstream", { detail: `its reply is over the limit of ${limits.replyBytes / 2 ** 20} MB` })
+
+const outgoingOf = (
+  { backend, endpoint, key }: Route,
+  { path = "", params = {}, headers, body }: WireRequest,
+): Outgoing => {
+  const search = new URLSearchParams(
+    Object.entries(params).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]])),
+  )
+  const header = backend.key?.header
+  return {
+    url: `${endpoint}${path}${search.size > 0 ? `?${search}` : ""}`,
+    headers: {
+      accept: "application/json",
+      "user-agent": `searchlayer/${version}`,
+      ...(body !== undefined && { "content-type": "application/json" }),
+      ...headers,
+      ...(key && (header ? { [header]: Redacted.value(key) } : { authorization: `Bearer ${Redacted.value(key)}` })),
+    },
+    body: body === undefined ? undefined : JSON.stringify(body),
+  }
+}
+
+/** Sends one request on a route, and gathers its reply within the size limit. */
+export const exchange = Effect.fnUntraced(function* (
+  transport: Transport["Service"],
+  route: Route,
+  request: WireRequest,
+): Effect.fn.Return<WireReply, Refusal> {
+  const key = route.key ? Redacted.value(route.key) : ""
+  const withoutKey = (text: string): string => (key.length < SHORTEST_REAL_KEY ? text : text.replaceAll(key, "***"))
+  const decoder = new TextDecoder()
+  const complete = Latch.makeUnsafe()
+  const events: Array<unknown> = []
+  const chunks: Array<Uint8Array> = []
+  let head: Pick<WireReply, "status" | "headers"> = { status: 0, headers: {} }
+  let stream: Sse.Parser | undefined
+  let size = 0
+  let eventCount = 0
+
+  const onEvent = (event: Sse.AnyEvent): void => {
+    const json = event._tag === "Event" && ++eventCount <= MOST_EVENTS ? parseJson(withoutKey(event.data)) : undefined
+    if (json === undefined) return
+    events.push(json)
+    if (request.endsAt?.(json)) complete.openUnsafe()
+  }
+  const receiver: Receiver = {
+    head: (status, headers) => {
+      head = { status, headers }
+      if (/^text\/event-stream/i.test(headers["content-type"] ?? ""))
+        stream = Sse.makeParser(onEvent, { maxEventSize: Infinity })
+      if (status < 300 || status >= 400) return undefined
+      return refusal("upstream", {
+        status,
+        detail: "it redirected, and redirects are refused",
+        cure: "Check baseUrl, and any login page of your network.",
+      })
+    },
+    chunk: (bytes) => {
+      size += bytes.length
+      if (size > limits.replyBytes) return tooLarge
+      if (eventCount > MOST_EVENTS) return unreadable
+      if (stream) stream.feed(decoder.decode(bytes, { stream: true }))
+      else chunks.push(bytes)
+      return undefined
+    },
+  }
+
+  const sent = transport.send(outgoingOf(route, request), receiver)
+  yield* request.endsAt
+    ? Effect.raceFirst(sent, Effect.andThen(complete.await, Effect.sleep(STREAM_END_GRACE_MS)))
+    : sent
+  // The last event may lack its blank line.
+  stream?.feed("\n\n")
+  const text = withoutKey(decoder.decode(Buffer.concat(chunks)))
+  return { ...head, text, json: parseJson(text), events, receivedAt: yield* Clock.currentTimeMillis }
+})

@@ -1,0 +1,46 @@
+import * as Predicate from "effect/Predicate"
+import { CONNECT_TIMED_OUT, CONNECTION_CLOSED, refusal, type Refusal } from "../../domain/backend/wire.ts"
+
+const CAUSES: ReadonlyArray<readonly [RegExp, Refusal["kind"], string]> = [
+  [/^(?:ENOTFOUND|EAI_\w+)$/, "unreachable", "DNS lookup failed"],
+  [/^ECONNREFUSED$/, "unreachable", "the connection was refused"],
+  [/^(?:ENETUNREACH|EHOSTUNREACH|ENETDOWN|EADDRNOTAVAIL|EPERM|EACCES)$/, "unreachable", "the network is unreachable"],
+  [/^(?:ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)$/, "unreachable", CONNECT_TIMED_OUT],
+  [/^(?:UND_ERR_PRX\w*|UND_ERR_SOCKS\w*)$/, "unreachable", "the proxy would not connect"],
+  [/CERT|SSL|TLS|SELF_SIGNED|UNABLE_TO_|EPROTO/, "unreachable", "the TLS handshake failed"],
+  [/^(?:ECONNRESET|EPIPE|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH_MISMATCH)$/, "upstream", CONNECTION_CLOSED],
+  [/^UND_ERR_(?:HEADERS|BODY)_TIMEOUT$/, "timeout", "no reply in time"],
+  [/^(?:Z_\w+|HPE_\w+|UND_ERR_HEADERS_OVERFLOW)$/, "upstream", "its reply was damaged"],
+]
+
+const chainOf = (error: unknown, depth = 6): Array<unknown> =>
+  depth > 0 && Predicate.hasProperty(error, "cause") ? [error, ...chainOf(error.cause, depth - 1)] : [error]
+
+/** Names a network failure by its code alone: a client's own message may hold the URL or a header. */
+export const faultOf = (error: unknown): Refusal => {
+  const chain = chainOf(error)
+  // A reset in the middle of the handshake is how many firewalls block a host.
+  if (chain.some((each) => each instanceof Error && each.message.includes("before secure TLS connection"))) {
+    return refusal("unreachable", { detail: "the TLS handshake was cut off" })
+  }
+  const refusedWith = chain
+    .map((each) => /^Proxy response \((\d{3})\)/.exec(each instanceof Error ? each.message : "")?.[1])
+    .find(Boolean)
+  if (refusedWith !== undefined) {
+    return refusal("unreachable", {
+      detail: `the proxy ${refusedWith === "407" ? "refused its user name or password" : "would not connect"} (HTTP ${refusedWith})`,
+    })
+  }
+  const codes = chain.flatMap((each) =>
+    Predicate.hasProperty(each, "code") && Predicate.isString(each.code) ? [each.code] : [],
+  )
+  for (const code of codes.toReversed()) {
+    const [, kind, cause] = CAUSES.find(([pattern]) => pattern.test(code)) ?? []
+    // The race tells these two apart by their exact words.
+    if (kind)
+      return refusal(kind, {
+        detail: cause === CONNECT_TIMED_OUT || cause === CONNECTION_CLOSED ? cause : `${cause} (${code})`,
+      })
+  }
+  return refusal("unreachable", { detail: `the request could not be sent${codes[0] ? ` (${codes[0]})` : ""}` })
+}

@@ -1,0 +1,55 @@
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as FetchHttpClient from "effect/http/FetchHttpClient"
+import * as HttpClient from "effect/http/HttpClient"
+import * as HttpClientRequest from "effect/http/HttpClientRequest"
+import * as Layer from "effect/Layer"
+import * as Stream from "effect/Stream"
+import type { Refusal } from "../../domain/backend/wire.ts"
+import { type Outgoing, Transport } from "../../services/Transport.ts"
+import { faultOf } from "./faults.ts"
+
+const toRequest = ({ url, headers, body }: Outgoing): HttpClientRequest.HttpClientRequest =>
+  body === undefined
+    ? HttpClientRequest.get(url, { headers })
+    : HttpClientRequest.bodyText(HttpClientRequest.post(url, { headers }), body, headers["content-type"])
+
+// fetch would carry a key header to wherever a redirect points. This runs inside the client, where the
+// RequestInit that an app gave it can be seen, so that the app's own options (its proxy, say) are kept.
+const refusingRedirects = <A>(request: A): Effect.Effect<A> =>
+  Effect.withFiber((fiber) => {
+    const init = Context.getOrUndefined(fiber.context, FetchHttpClient.RequestInit)
+    fiber.setContext(Context.add(fiber.context, FetchHttpClient.RequestInit, { ...init, redirect: "manual" }))
+    return Effect.succeed(request)
+  })
+
+// The client's span would hold the URL, and with it the query; its trace headers would go to the vendor.
+const untraced = Context.make(HttpClient.TracerDisabledWhen, () => true)
+
+const check = (refused: Refusal | undefined): Effect.Effect<void, Refusal> =>
+  refused ? Effect.fail(refused) : Effect.void
+
+/** The network as any Effect `HttpClient` gives it. */
+export const layerHttpClient: Layer.Layer<Transport, never, HttpClient.HttpClient> = Layer.effect(
+  Transport,
+  Effect.map(HttpClient.HttpClient, (base) => {
+    const client = HttpClient.mapRequestEffect(base, refusingRedirects)
+    return Transport.of({
+      send: Effect.fnUntraced(
+        function* (request, receiver) {
+          const response = yield* HttpClient.withScope(client).execute(toRequest(request))
+          yield* check(receiver.head(response.status, response.headers))
+          yield* Stream.runForEach(response.stream, (bytes) => check(receiver.chunk(bytes)))
+        },
+        Effect.scoped,
+        Effect.catchTag("HttpClientError", ({ reason }) =>
+          reason._tag === "EmptyBodyError" ? Effect.void : Effect.fail(faultOf(reason)),
+        ),
+        Effect.provideContext(untraced),
+      ),
+    })
+  }),
+)
+
+/** The process's own `fetch`, which in a host carries the user's proxy. */
+export const layerFetch: Layer.Layer<Transport> = Layer.provide(layerHttpClient, FetchHttpClient.layer)

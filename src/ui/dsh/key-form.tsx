@@ -1,0 +1,104 @@
+import { type FormEvent, type ReactElement, useState } from "react"
+import { dollars } from "../view/figures.ts"
+import type { BackendView } from "./protocol.ts"
+import { useAction } from "./calls.ts"
+import { Notice, ProblemNotice, type Tone } from "./controls.tsx"
+import { useText } from "./text.ts"
+
+const TONES = {
+  good: "good",
+  unchecked: "warn",
+  removed: "good",
+  unknown: "warn",
+  confirm: "warn",
+  refused: "bad",
+  locked: "bad",
+} satisfies Record<string, Tone>
+
+interface Outcome {
+  readonly kind: keyof typeof TONES
+  readonly detail?: string | undefined
+}
+
+export const KeyForm = ({ backend, onChange }: { backend: BackendView; onChange: () => void }): ReactElement => {
+  const t = useText()
+  const [key, setKey] = useState("")
+  const [outcome, setOutcome] = useState<Outcome>()
+  const { run, busy, problem } = useAction()
+  const { id, label: name, slot, checkUsd, signupUrl } = backend
+  const values = { name, variable: slot.name ?? "", id, price: dollars(checkUsd) }
+
+  const save = (unchecked: boolean): void => {
+    setOutcome(undefined)
+    run("saveKey", { backend: id, key, unchecked }, (answer) => {
+      const kind = answer.verdict === "unknown" && unchecked ? "unchecked" : answer.verdict
+      setOutcome({ kind, detail: "problem" in answer && kind !== "refused" ? answer.problem : undefined })
+      if (kind === "good" || kind === "unchecked") setKey("")
+      onChange()
+    })
+  }
+  const submit = (event: FormEvent): void => {
+    event.preventDefault()
+    if (key.trim() !== "") save(false)
+  }
+  const remove = (): void => {
+    if (outcome?.kind !== "confirm") return setOutcome({ kind: "confirm" })
+    run("removeKey", { backend: id }, () => {
+      setOutcome({ kind: "removed" })
+      onChange()
+    })
+  }
+
+  return (
+    <form className="sl-key" onSubmit={submit}>
+      {slot.lock && <Notice tone="warn">{t(`lock.${slot.lock}`, values)}</Notice>}
+      <fieldset className="sl-line" disabled={slot.lock !== undefined && slot.lock !== "model"}>
+        <input
+          type="password"
+          autoComplete="new-password"
+          autoFocus
+          disabled={slot.lock !== undefined}
+          aria-label={t("key.label", values)}
+          aria-invalid={outcome?.kind === "refused"}
+          placeholder={t(slot.holder ? "key.replace" : "key.paste", values)}
+          value={key}
+          onChange={({ target }) => {
+            setKey(target.value)
+            setOutcome(undefined)
+          }}
+        />
+        <button className="sl-button sl-primary" aria-disabled={busy || key.trim() === ""}>
+          {t(busy ? "key.checking" : "key.save")}
+        </button>
+        {slot.holder === "saved" && (
+          <button type="button" className="sl-button sl-danger" onClick={remove}>
+            {t("key.remove")}
+          </button>
+        )}
+      </fieldset>
+      {!slot.lock && (
+        <p className="sl-hint">
+          {t(checkUsd > 0 ? "key.checkCosts" : "key.checkIsFree", values)}
+          {t(slot.name === "DEEPSEEK_API_KEY" ? "key.sharedWithModel" : "key.storedAs", values)}
+          {signupUrl && (
+            <a href={signupUrl} target="_blank" rel="noreferrer">
+              {t("key.get")}
+            </a>
+          )}
+        </p>
+      )}
+      <ProblemNotice problem={problem} />
+      {outcome && (
+        <Notice tone={TONES[outcome.kind]}>
+          {t(`key.${outcome.kind}`, values)}
+          {outcome.detail && <p lang="en">{outcome.detail}</p>}
+          {outcome.kind === "unknown" && (
+            <button type="button" className="sl-button sl-small" onClick={() => save(true)}>
+              {t("key.saveAnyway")}
+            </button>
+          )}
+        </Notice>
+      )}
+    </form>
+  )
+}

@@ -1,0 +1,124 @@
+import * as Effect from "effect/Effect"
+import { didYouMean } from "../../domain/input/explain.ts"
+import { type Hit, type Receipt, untimed } from "../../domain/results/results.ts"
+import { quote } from "../../domain/text/mask.ts"
+import { SECOND } from "../../domain/time.ts"
+import { Backends } from "../../services/Backends.ts"
+import { Reader } from "../../services/Reader.ts"
+import { Search } from "../../services/Search.ts"
+import { failureLines } from "../../layers/tools/render.ts"
+import { tavilyTools } from "../../layers/tools/tavily.ts"
+import { callTool, type ToolOptions } from "../../layers/tools/tools.ts"
+import { type Command, mistake, numberFlag, type Output, switchFlag, textFlag } from "./command.ts"
+import { dollars, duration } from "../view/figures.ts"
+import { type Paint, paintFor } from "./terminal.ts"
+import type { Invocation } from "./command-line.ts"
+
+const MOST_TOKENS = 1_000_000
+
+/** Web text sits behind a bar, so that it cannot pass for another result. */
+const hitText = (paint: Paint, { url, title, publishedAt, text }: Hit, index: number, credit = ""): string =>
+  [
+    `${index + 1}. ${paint("bold", title ?? new URL(url).hostname)}`,
+    `   ${paint("cyan", url)}${publishedAt ? paint("dim", `  ${publishedAt.slice(0, 10)}`) : ""}${credit && paint("dim", `  ${credit}`)}`,
+    ...(text === "" ? [] : text.split("\n").map((line) => `   ${paint("dim", "│")} ${line}`)),
+  ].join("\n")
+
+const output = (answer: Receipt, text: () => string, cost?: string): Output => ({
+  json: { ...answer, attempts: untimed(answer.attempts) },
+  text,
+  aside: (paint) => {
+    const attempts = answer.attempts
+      .map(({ backend, outcome, ms }) => `${backend} ${outcome} ${duration(ms)}`)
+      .join(", ")
+    const receipt = answer.cached
+      ? "from the cache"
+      : attempts && `${attempts} · ${cost ?? (answer.costUsd > 0 ? dollars(answer.costUsd) : "free")}`
+    return [
+      ...answer.notes.map((note) => `${paint("yellow", "Note:")} ${note}`),
+      ...(receipt ? [paint("dim", receipt)] : []),
+    ]
+  },
+})
+
+const commonOptions = Effect.fnUntraced(function* (invocation: Invocation) {
+  const use = textFlag(invocation, "use")
+    ?.split(/[\s,]+/)
+    .filter(Boolean)
+  const ids = (yield* Backends).map(({ id }) => id)
+  const unknown = use?.length === 0 ? "" : use?.find((id) => !ids.includes(id.toLowerCase()))
+  if (unknown !== undefined)
+    return yield* mistake(`--use takes backends, and ${quote(unknown)} is none.${didYouMean(unknown, ids)}`)
+  return {
+    use,
+    fresh: switchFlag(invocation, "fresh"),
+    maxTokens: yield* numberFlag(invocation, "max-tokens", 1, MOST_TOKENS),
+  }
+})
+
+export const search: Command = Effect.fnUntraced(function* (invocation, { terminal }) {
+  const options = {
+    ...(yield* commonOptions(invocation)),
+    count: yield* numberFlag(invocation, "count", 1, 50),
+    merge: switchFlag(invocation, "merge"),
+  }
+  const answer = yield* (yield* Search).search(invocation.operands.join(" "), options)
+  const paint = paintFor(terminal)
+  const isMerged = new Set(answer.results.flatMap(({ backends }) => backends)).size > 1
+  const texts = (): Array<string> =>
+    answer.results.map((hit, index) => hitText(paint, hit, index, isMerged ? hit.backends.join(", ") : ""))
+  return output(answer, () => texts().join("\n\n") || "No results.")
+})
+
+export const read: Command = Effect.fnUntraced(function* (invocation, { terminal }) {
+  const offset = yield* numberFlag(invocation, "offset", 0, Number.MAX_SAFE_INTEGER)
+  const answer = yield* (yield* Reader).read(invocation.operands, {
+    ...(yield* commonOptions(invocation)),
+    query: textFlag(invocation, "query"),
+    offset,
+  })
+  const paint = paintFor(terminal)
+  const pageTexts = (): Array<string> =>
+    answer.pages.map(({ nextOffset, characters, ...page }, index) => {
+      const more = nextOffset === undefined ? "" : `\n   More: --offset ${nextOffset} (of ${characters} characters)`
+      return (
+        hitText(paint, page, index) +
+        more +
+        (page.text === "" && !page.truncated ? `\n   Nothing more: the page has ${characters} characters.` : "")
+      )
+    })
+  return output(answer, () => [...pageTexts(), ...failureLines(answer.failed)].join("\n\n"))
+})
+
+/** Our own lines name a tool's arguments, which here are flags. Lines of web text start with `>` or `[`. */
+const withFlagNames = (text: string): string =>
+  text.replace(/^[^>[\n].*$/gm, (line) =>
+    line.replace(/\b(?:max_tokens|request_id|offset)\b(?=[ .])/g, (name) => `--${name.replace("_", "-")}`),
+  )
+
+/** The five Tavily tools, with their arguments as flags. */
+export const tavily: Command = Effect.fnUntraced(function* (invocation, { terminal }) {
+  const { name, operands, flags } = invocation
+  const tool = tavilyTools.find((each) => each.name === name.replace(" ", "_"))
+  if (tool === undefined) return yield* mistake(`There is no command ${name}.`)
+  const [operand = ""] = Object.keys(tool.parameters.jsonSchema().properties ?? {})
+  if (operand === "url" && operands.length > 1) return yield* mistake(`${name} takes one URL.`)
+
+  const options: ToolOptions = {
+    fresh: switchFlag(invocation, "fresh"),
+    timeoutSeconds: yield* numberFlag(invocation, "timeout", 1, 3600),
+    onProgress: ({ requestId, elapsedMs }) =>
+      Effect.sync(() => terminal.err(`Research ${requestId} is running (${Math.round(elapsedMs / SECOND)} s)`)),
+  }
+  const args = { ...flags, [operand]: operand === "urls" ? operands : operands.join(" ") }
+  const answer = yield* callTool(tool, args, {
+    options: Effect.succeed(options),
+    ownNames: ["json", "config", "fresh", "timeout"],
+  })
+  const isUnsettled = "status" in answer && answer.status === "running"
+  return output(
+    answer,
+    () => withFlagNames(tool.render({ ...answer, notes: [] })),
+    isUnsettled ? "charged when it ends" : undefined,
+  )
+})

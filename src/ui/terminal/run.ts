@@ -1,0 +1,53 @@
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import { untimed } from "../../domain/results/results.ts"
+import { CallLog, CurrentCall } from "../../services/CallLog.ts"
+import { problemOf } from "../../domain/problem.ts"
+import type { Program } from "../../layers/app/program.ts"
+import { read, search, tavily } from "./answers.ts"
+import { paintFor } from "./terminal.ts"
+import type { Command, Surroundings } from "./command.ts"
+import type { Invocation } from "./command-line.ts"
+import type { CommandName } from "./commands.ts"
+
+// Measuring text for tables is slow to load, so only the commands that print one pay for it.
+const load = async (name: CommandName): Promise<Command> => {
+  if (name === "doctor") return (await import("./doctor.ts")).doctor
+  if (name === "usage" || name === "audit") return (await import("./history.ts"))[name]
+  return name === "search" ? search : name === "read" ? read : tavily
+}
+
+/** Runs a command, prints its output or its error, and gives its exit status. */
+export const runCommand = (
+  invocation: Invocation,
+  surroundings: Surroundings,
+): Effect.Effect<number, never, Program> => {
+  const { out, err } = surroundings.terminal
+  const asJson = invocation.flags["json"] === true
+  const log = new CallLog()
+  return Effect.promise(() => load(invocation.name)).pipe(
+    Effect.flatMap((command) => command(invocation, surroundings)),
+    Effect.provideService(CurrentCall, log),
+    Effect.map(({ json, text, aside, failed }) => {
+      out(asJson ? JSON.stringify(json) : text())
+      const lines = asJson ? [] : (aside?.(paintFor({ stream: surroundings.terminal.errStream })) ?? [])
+      if (lines.length > 0) err(`\n${lines.join("\n")}`)
+      return failed ? 1 : 0
+    }),
+    Effect.catchCause((cause) =>
+      Effect.sync(() => {
+        const error = problemOf(Cause.squash(cause))
+        if (asJson)
+          out(
+            JSON.stringify({
+              error,
+              attempts: untimed(log.receipt().attempts),
+              ...(log.requestId && { requestId: log.requestId }),
+            }),
+          )
+        else err(error.message)
+        return error._tag === "InvalidSettings" || error._tag === "InvalidArguments" ? 2 : 1
+      }),
+    ),
+  )
+}
