@@ -1,0 +1,168 @@
+// What the model knows of a block. Any change here needs the model fitted again: node scripts/fit-extractor.ts
+import type { Region } from "./blocks.ts"
+import { HINT_COUNT } from "./hints.ts"
+import { summing } from "./measures.ts"
+import type { Place, Structure } from "./structure.ts"
+
+/** Writes the numbers that describe one block into `row`, from `at` on, and says where they end. */
+export type Describe = (index: number, row: Float32Array, at: number) => number
+
+/** No row is longer. */
+export const ROW_LENGTH = 160
+
+const TAGS = new Map(
+  ["p", "pre", "blockquote", "dd", "dt", "table", "td", "li", "div", "h1", "h2", "h3", "h4", "h5", "h6"].map((tag, rank) => [tag, rank]),
+)
+const BOILERPLATE =
+  /©|copyright|rights reserved|cookie|privacy|subscri|newsletter|sign (?:up|in)|log ?in|share|follow us|read more|related|advertis|click here|comments?\b|posted|datenschutz|teilen|kommentar|版权|转载|责任编辑|责编|声明|扫码|二维码|分享|登录|注册|相关(?:阅读|文章|新闻|推荐)|推荐阅读|[上下]一[篇页]|举报|评论|回复|发表于|来源|ICP|関連記事|무단/i
+
+const ratio = (part: number, whole: number): number => (whole > 0 ? part / whole : 0)
+
+/** Adds up a value over the blocks of each template. */
+const byTemplate = ({ blocks, places }: Structure, value: (index: number) => number): Float64Array => {
+  const sums = new Float64Array(places.length)
+  blocks.forEach(({ region }, index) => {
+    const template = places[region.index]?.template ?? 0
+    sums[template] = (sums[template] ?? 0) + value(index)
+  })
+  return sums
+}
+
+const placeOf = ({ places }: Structure, region: Region): Place => places[region.index] as Place
+
+/** The region where a value is densest: a block counts fully for the region around it, and less for the next two. */
+const densest = (page: Structure, value: (index: number) => number): { best: Region; scores: Float64Array } => {
+  const scores = new Float64Array(page.regions.length)
+  let best = page.regions[0] as Region
+  page.blocks.forEach(({ region }, index) => {
+    let around = region.end - region.start > 1 ? region : placeOf(page, region).wider
+    for (let level = 1; level <= 3; level++, around = placeOf(page, around).wider) {
+      const score = (scores[around.index] ?? 0) + value(index) / (level * level)
+      scores[around.index] = score
+      if (score > (scores[best.index] ?? 0)) best = around
+    }
+  })
+  return { best, scores }
+}
+
+/** Describes a block by its text, its markup, its neighbours and the regions around it. */
+export const describeBlocks = (page: Structure): Describe => {
+  const { blocks, measures, size, prose, linked, headline } = page
+  const count = blocks.length
+  const [allSize, allProse] = [size(0, count), prose(0, count)]
+  const templateCount = byTemplate(page, () => 1)
+  const templateSize = byTemplate(page, (index) => size(index, index + 1))
+  const templateProse = byTemplate(page, (index) => prose(index, index + 1))
+  const templateLinked = byTemplate(page, (index) => linked(index, index + 1))
+  const { best, scores } = densest(page, (index) => prose(index, index + 1))
+  const copies = new Map<string, number>()
+  for (const { text } of blocks) copies.set(text, (copies.get(text) ?? 0) + 1)
+  const summary = page.description.slice(0, 30)
+  const summarised = summary.length < 15 ? -1 : blocks.findIndex(({ text }) => text.includes(summary))
+
+  return (index, row, start) => {
+    const block = blocks[index]
+    const own = measures[index]
+    if (block === undefined || own === undefined) return start
+    const { region, text } = block
+    const place = placeOf(page, region)
+    let at = start
+    row[at++] = own.size
+    row[at++] = ratio(own.prose, allProse)
+    row[at++] = ratio(own.punctuation, own.size)
+    row[at++] = ratio(own.digits, own.size)
+    row[at++] = +own.endsSentence
+    row[at++] = block.linked
+    row[at++] = block.linkedWithin
+    row[at++] = block.links
+    row[at++] = block.bold
+    row[at++] = TAGS.get(region.element.tag) ?? 8
+    row[at++] = copies.get(text) ?? 1
+    row[at++] = +(own.size < 400 && BOILERPLATE.test(text))
+    row[at++] = +(own.size < 400 && /\d:\d\d|20\d\d[-/.年]\d|\d, 20\d\d/.test(text))
+    row[at++] = +/(?:…|\.\.\.)\]?$/.test(text.slice(-4))
+    row[at++] = place.depth - placeOf(page, best).depth
+
+    row[at++] = allProse
+    row[at++] = ratio(allProse, allSize)
+    row[at++] = ratio(prose(best.start, best.end), allProse)
+    row[at++] = ratio(size(0, index), allSize)
+    row[at++] = ratio(prose(0, index), allProse)
+    row[at++] = ratio(prose(index + 1, count), allProse)
+    row[at++] = index < best.start ? index - best.start : Math.max(0, index + 1 - best.end)
+    row[at++] = headline < 0 ? -1_000 : index - headline
+    row[at++] = headline < 0 ? -1 : linked(Math.min(index, headline), Math.max(index, headline))
+    row[at++] = ratio(size(place.withHeadline.start, place.withHeadline.end), allSize)
+    row[at++] = place.depth - placeOf(page, place.withHeadline).depth
+    row[at++] = summarised < 0 ? -1_000 : index - summarised
+
+    for (let step = -1; step <= 1; step += 2) {
+      row[at++] = measures[index + step]?.size ?? 0
+      row[at++] = blocks[index + step]?.linked ?? 1
+      const from = step < 0 ? index - 5 : index + 1
+      row[at++] = prose(from, from + 5)
+      row[at++] = ratio(linked(from, from + 5), size(from, from + 5))
+    }
+
+    const alike = templateSize[place.template] ?? 0
+    row[at++] = templateCount[place.template] ?? 0
+    row[at++] = ratio(alike, templateCount[place.template] ?? 0)
+    row[at++] = ratio(alike, allSize)
+    row[at++] = ratio(templateProse[place.template] ?? 0, allProse)
+    row[at++] = ratio(templateLinked[place.template] ?? 0, alike)
+
+    let around = region.end - region.start > 1 ? region : place.wider
+    for (let level = 0; level < 3; level++, around = placeOf(page, around).wider) {
+      const { start: from, end } = around
+      row[at++] = end - from
+      row[at++] = ratio(size(from, end), allSize)
+      row[at++] = ratio(prose(from, end), allProse)
+      row[at++] = ratio(prose(from, end), size(from, end))
+      row[at++] = ratio(linked(from, end), size(from, end))
+      row[at++] = ratio(scores[around.index] ?? 0, scores[best.index] ?? 0)
+    }
+
+    for (let bit = 0; bit < HINT_COUNT; bit++) row[at++] = (block.hints >> bit) & 1 ? 0 : (place.hints[bit] ?? 2)
+    return at
+  }
+}
+
+/** Describes a block by what a first pass thought of it and of the blocks near it. */
+export const describeOpinions = (page: Structure, chances: Float32Array): Describe => {
+  const { blocks, size } = page
+  const keptSizes = page.measures.map((each, index) => each.size * (chances[index] ?? 0))
+  const kept = summing(keptSizes)
+  const chance = summing(chances)
+  const allKept = kept(0, blocks.length)
+  const templateKept = byTemplate(page, (index) => keptSizes[index] ?? 0)
+  const templateSize = byTemplate(page, (index) => size(index, index + 1))
+  const { best } = densest(page, (index) => keptSizes[index] ?? 0)
+  const headings: Array<number> = []
+  blocks.forEach(({ kind }, index) => headings.push(kind === "heading" ? index : (headings.at(-1) ?? -1)))
+
+  return (index, row, start) => {
+    const region = blocks[index]?.region
+    if (region === undefined) return start
+    const { wider, template } = placeOf(page, region)
+    const heading = headings[index] ?? -1
+    let at = start
+    for (let step = -2; step <= 2; step++) row[at++] = chances[index + step] ?? 0
+    row[at++] = chance(index - 6, index)
+    row[at++] = chance(index + 1, index + 7)
+    row[at++] = chances[heading] ?? 0
+    row[at++] = ratio(kept(heading, index), size(heading, index))
+    row[at++] = allKept
+    row[at++] = ratio(kept(0, index), allKept)
+    row[at++] = ratio(kept(index + 1, blocks.length), allKept)
+    row[at++] = ratio(templateKept[template] ?? 0, templateSize[template] ?? 0)
+    row[at++] = ratio(templateKept[template] ?? 0, allKept)
+    row[at++] = ratio(kept(best.start, best.end), allKept)
+    row[at++] = index < best.start ? index - best.start : Math.max(0, index + 1 - best.end)
+    let around = region.end - region.start > 1 ? region : wider
+    for (let level = 0; level < 4; level++, around = placeOf(page, around).wider) {
+      row[at++] = ratio(kept(around.start, around.end), size(around.start, around.end))
+      row[at++] = ratio(kept(around.start, around.end), allKept)
+    }
+    return at
+  }
+}

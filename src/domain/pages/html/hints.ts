@@ -1,0 +1,60 @@
+import type { Element } from "./tree.ts"
+
+/** What a page's own names say of a part: its tag, role, class or id. The model learns how far to trust each kind. */
+const HINTS = {
+  navigation: /nav|menu|breadcrumb|crumb|pagina|pager|toolbar|topbar|skip|\btabs?\b/,
+  contents: /\btoc\b|table.?of.?content|catalog/,
+  header: /header|masthead|banner|\bhead\b|\btop\b|\bhd\b|logo/,
+  footer: /foot(?!note)|contentinfo|copyright|bottom|legal|disclaimer|\bft\b/,
+  sidebar: /side|complementary|widget|\brail\b|\bright\b|secondary/,
+  comments: /comment|disqus|respond|discuss|pinglun|\bcmt|review/,
+  thread: /repl[iy]|message|answer|question|thread|topic|forum|floor/,
+  related: /relat|recomm|popular|trending|\bmore\b|similar|latest|recent|\bhot|\brank|\bnext|\bprev\b|previous|teaser/,
+  sharing: /shar(?:e|ing)|social|follow|\blikes?\b|vote|reaction|print|qrcode|feedback/,
+  promotion: /\bads?\b|advert|sponsor|promo|\bcta\b|newsletter|subscri|signup|donat|paywall/,
+  overlay: /cookie|consent|gdpr|modal|popup|dialog|overlay|drawer|dropdown|tooltip|login|\bcart\b/,
+  byline: /author|byline|\bmeta|\bdate|\btime\b|\bbio\b|\btags?\b|categor|\buser|profile|avatar|\bsign(?:ature)?\b|\binfo\b|\bsource|editor\b/,
+  caption: /caption|credit|figure|gallery|photo|video|slide|carousel/,
+  form: /\bform\b|search|filter|facet|\bsort|\blabel\b|button|\bbtn/,
+  main: /\bmain/,
+  article: /article|\bpost\b|\bentry|\bstory|\bblog\b|\bnews\b/,
+  text: /content|\bbody|\btext\b|\btxt\b|prose|markdown|rich|detail|descri|\bdoc/,
+  body: /(?:article|post|entry|story|news|blog|main|rich.media) ?(?:body|content|text|txt)|artibody|zhengwen|postmessage/,
+  item: /\bcard|\bitem|\blist|product|\btile|\bgrid/,
+  quotation: /quote|testimonial/,
+  hidden: /hidden|\bhide\b|sr only|reader|noscript|mobile|collapse/,
+}
+
+export const HINT_COUNT = Object.keys(HINTS).length
+
+const PATTERNS = Object.values(HINTS)
+const ANY_HINT = new RegExp(PATTERNS.map(({ source }) => source).join("|"))
+
+/** Makes a function that gives an element's hints as bits. It remembers names, since a page repeats a few of them. */
+export const makeHintReader = (): ((element: Element) => number) => {
+  const known = new Map<string, number>()
+  const ofName = (name: string): number => {
+    const words = name
+      .replace(/(?<=[a-z])(?=[A-Z])|[-_\d]+/g, " ")
+      .toLowerCase()
+    return ANY_HINT.test(words) ? PATTERNS.reduce((bits, each, bit) => bits | (+each.test(words) << bit), 0) : 0
+  }
+  const ofNames = (names: string | undefined): number => {
+    if (!names) return 0
+    let bits = known.get(names)
+    if (bits === undefined) {
+      const each = names.slice(0, 300).split(" ")
+      bits = each.length > 1 ? each.reduce((all, name) => all | ofNames(name), 0) : ofName(each[0] ?? "")
+      known.set(names, bits)
+    }
+    return bits
+  }
+  return ({ tag, attributes }) =>
+    ofNames(tag) |
+    ofNames(attributes["class"]) |
+    // A section's id, or a heading's, repeats its title.
+    (tag === "div" || tag === "td" || tag === "ul" || tag === "table" ? ofNames(attributes["id"]) : 0) |
+    ofNames(attributes["role"]) |
+    ofNames(attributes["itemprop"]) |
+    (attributes["aria-hidden"] === "true" ? ofNames("hidden") : 0)
+}

@@ -1,0 +1,33 @@
+import { layOut } from "./blocks.ts"
+import { writeMarkdown } from "./markdown.ts"
+import { readMetadata } from "./metadata.ts"
+import { selectContent } from "./select.ts"
+import { structureOf } from "./structure.ts"
+import { parse, type Steps } from "./tree.ts"
+
+export interface Extracted {
+  readonly title: string | undefined
+  /** The main content, as Markdown. */
+  readonly text: string
+  /** The page's dates of publication as it spells them, the most trusted first. */
+  readonly dates: ReadonlyArray<string>
+}
+
+/** The main content of an HTML page, or the limit that the page passes. */
+export function* extract(html: string, url: string): Steps<Extracted | "too-deep" | "too-large"> {
+  const document = yield* parse(html)
+  if (typeof document === "string") return document
+  const metadata = readMetadata(document, url)
+  const page = yield* structureOf(yield* layOut(document.root), metadata)
+  const blocks = yield* selectContent(page)
+  const text = yield* writeMarkdown(blocks, page.regions, metadata.targets, metadata.base)
+  return { title: metadata.title ?? page.blocks[page.headline]?.text, text, dates: metadata.dates }
+}
+
+/** Runs the steps with no pause. */
+export const finish = <A>(steps: Steps<A>): A => {
+  for (;;) {
+    const step = steps.next()
+    if (step.done) return step.value
+  }
+}

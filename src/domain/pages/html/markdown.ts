@@ -1,0 +1,137 @@
+import type { Block, Region } from "./blocks.ts"
+import { writeCodeBlock } from "./code.ts"
+import { type InlineContext, linkTarget, writeInline } from "./inline.ts"
+import { dataRows, writeTable } from "./table.ts"
+import type { Node, Steps } from "./tree.ts"
+
+/** A list item, quotation or definition: something that puts a mark before its lines. */
+interface Container {
+  readonly parent: Container | undefined
+  /** The outermost list that it is in. Items of one list need no blank line between them. */
+  readonly list: Region | undefined
+  readonly depth: number
+  readonly marker: string
+  /** What stands before each line but its first, its parents' part included. */
+  readonly indent: string
+  hasStarted: boolean
+}
+
+/** Deeper containers add no mark, or the marks could outweigh the text. */
+const DEEPEST = 8
+
+const containersOf = (regions: ReadonlyArray<Region>): Array<Container | undefined> => {
+  const containers: Array<Container | undefined> = []
+  const numbers = new Map<Region, number>()
+  const markerOf = ({ element, parent }: Region): string | undefined => {
+    if (element.tag === "blockquote") return "> "
+    if (element.tag === "dd") return ": "
+    if (element.tag !== "li") return undefined
+    if (parent?.element.tag !== "ol") return "- "
+    const stated = element.attributes["value"] ?? (numbers.has(parent) ? "" : parent.element.attributes["start"])
+    const number = /^\d{1,9}$/.test(stated ?? "") ? Number(stated) : (numbers.get(parent) ?? 0) + 1
+    numbers.set(parent, number)
+    return `${number}. `
+  }
+  for (const region of regions) {
+    const parent = region.parent && containers[region.parent.index]
+    const depth = (parent?.depth ?? 0) + 1
+    const marker = depth > DEEPEST ? undefined : markerOf(region)
+    if (marker === undefined) containers.push(parent)
+    else {
+      const indent = (parent?.indent ?? "") + (marker === "> " ? marker : " ".repeat(marker.length))
+      const list = region.element.tag === "li" ? (parent?.list ?? region.parent) : undefined
+      containers.push({ parent, list, depth, marker, indent, hasStarted: false })
+    }
+  }
+  return containers
+}
+
+/** What stands before the next line in a container: the markers of those that it starts. */
+const startLine = (container: Container | undefined): string => {
+  if (container === undefined || container.hasStarted) return container?.indent ?? ""
+  container.hasStarted = true
+  return startLine(container.parent) + container.marker
+}
+
+const slugOf = (heading: string): string =>
+  heading
+    .toLowerCase()
+    .replace(/\s+/g, " ")
+    .replace(/[^\p{L}\p{M}\p{N} _-]/gu, "")
+    .replaceAll(" ", "-")
+
+const isTerm = ({ region }: Block): boolean =>
+  region.element.tag === "dt" || (region.parent?.element.tag === "dt" && region.parent.end - region.parent.start === 1)
+
+const isWritable = (id: string): boolean => /^[^\s{}]{1,200}$/.test(id)
+
+/** The id to write after a heading or a term: one that the page links to, or else the nearest. */
+const anchorOf = (block: Block, targets: ReadonlySet<string>): string | undefined => {
+  const slug = block.kind === "heading" ? slugOf(block.text) : undefined
+  const ids = block.anchors.filter((id) => id !== slug && isWritable(id))
+  const linked = ids.findLast((id) => targets.has(id))
+  if (linked !== undefined || (slug !== undefined && block.anchors.includes(slug))) return linked
+  const { element, parent } = block.region
+  // The ids of wrappers further out, such as `content`, do not name this section.
+  const outer = new Set<string | undefined>()
+  for (let region = parent?.parent, steps = 0; region && steps < 30; region = region.parent, steps++) {
+    if (region.element.tag !== "section") outer.add(region.element.attributes["id"])
+  }
+  return ids.find((id) => id === element.attributes["id"]) ?? ids.findLast((id) => !outer.has(id))
+}
+
+// Text that Markdown would take for a heading, a quotation, a fence or a rule.
+const BLOCK_MARKUP = /^(?=#{1,6} |>|~~~|[-=]+$|: |\{#)/gm
+
+const writeBlock = (block: Block, targets: ReadonlySet<string>, base: string): string => {
+  const { kind, nodes, region } = block
+  const oneLine = (part: ReadonlyArray<Node>, context: InlineContext): string =>
+    writeInline(part, context).replace(/\n+/g, " ")
+  // A link around several blocks, such as a card, is written on its heading.
+  const target = region.link && (kind === "heading" || region.parent?.link === undefined || block.bold === 1) && linkTarget(region.link, base)
+  const linked = (text: string): string => (target && !text.includes("\n") ? `[${text}](${target})` : text)
+  if (kind === "heading" || (kind === "text" && isTerm(block))) {
+    // A heading is bold already, and one that links to itself needs no link.
+    const open = (kind === "heading" ? "*" : "") + (target || (kind === "heading" && block.linkedWithin > 0) ? "[" : "")
+    const text = linked(oneLine(nodes, { base, open }))
+    const anchor = anchorOf(block, targets)
+    const hashes = kind === "heading" ? `${"#".repeat(Number(region.element.tag[1]))} ` : ""
+    return text && hashes + text + (anchor === undefined ? "" : ` {#${anchor}}`)
+  }
+  const context = { base, open: target ? "[" : "" }
+  if (kind === "code") return writeCodeBlock(block)
+  if (kind === "text") return linked(writeInline(nodes, context).replace(BLOCK_MARKUP, "\\"))
+  const caption = nodes.filter((node) => typeof node !== "string" && node.tag === "caption")
+  const table = writeTable(dataRows(region.element) ?? [], (cell) => oneLine(cell.children, context))
+  return `${oneLine(caption, context)}\n\n${table}`.trimStart()
+}
+
+/** Writes blocks as Markdown. `targets` are the ids that the page links to. */
+export function* writeMarkdown(
+  blocks: ReadonlyArray<Block>,
+  regions: ReadonlyArray<Region>,
+  targets: ReadonlySet<string>,
+  base: string,
+): Steps<string> {
+  const containers = containersOf(regions)
+  const parts: Array<string> = []
+  let previous: Container | undefined
+  for (const [index, block] of blocks.entries()) {
+    if (index % 500 === 499) yield
+    const text = writeBlock(block, targets, base)
+    if (text === "") continue
+    const container = containers[block.region.index]
+    let shared = container
+    while (shared?.hasStarted === false) shared = shared.parent
+    const isNextItem = container?.list !== undefined && container.list === previous?.list && !container.hasStarted
+    if (parts.length > 0) parts.push(isNextItem ? "\n" : `\n${shared?.indent.trimEnd() ?? ""}\n`)
+    const isNamed = block.kind === "heading" || isTerm(block)
+    const anchor = isNamed ? undefined : block.anchors.find((id) => targets.has(id) && isWritable(id))
+    if (anchor !== undefined) parts.push(`${shared?.indent ?? ""}{#${anchor}}\n`)
+    const indent = container?.indent ?? ""
+    const indented = indent && text.replace(/\n(\n?)/g, (_, blank) => `\n${blank && `${indent.trimEnd()}\n`}${indent}`)
+    parts.push(startLine(container), indented || text)
+    previous = container
+  }
+  return parts.join("")
+}
