@@ -51,6 +51,15 @@ await build({
 })
 nameSharedTypes("dist", "library")
 
+// PDFs are read in a thread, whose code both builds share.
+await build({
+  ...common("pdf"),
+  entry: { "pdf-worker": "src/layers/backends/direct/pdf-worker.ts" },
+  splitting: false,
+  noExternal: [/./],
+  minify: true,
+})
+
 // DSH loads a page as a classic script that hands its module to the shell.
 await build({
   ...common("page"),

@@ -70,10 +70,21 @@ const fit = (among: typeof pages, features: number, trees: number): Forest => {
 const FIRST_TREES = 60
 const first = fit(pages, width, FIRST_TREES)
 // The second pass must learn from opinions of pages that the first has not seen, as it will get in use.
-const strangers = [1, 0].map((other) => predictor(fit(pages.filter(({ fold }) => fold === other), width, FIRST_TREES)))
+const strangers = [1, 0].map((other) =>
+  predictor(
+    fit(
+      pages.filter(({ fold }) => fold === other),
+      width,
+      FIRST_TREES,
+    ),
+  ),
+)
 let fullWidth = width
 for (const { page, examples, fold } of pages) {
-  const describe = describeOpinions(page, Float32Array.from(examples, ({ row }) => strangers[fold]!(row)))
+  const describe = describeOpinions(
+    page,
+    Float32Array.from(examples, ({ row }) => strangers[fold]!(row)),
+  )
   examples.forEach(({ row }, index) => (fullWidth = describe(index, row, width)))
 }
 const second = fit(pages, fullWidth, 100)

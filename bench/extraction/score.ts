@@ -38,6 +38,12 @@ export const scoreSet = (samples: ReadonlyArray<Sample>, markdowns: ReadonlyArra
   }
   const squeezed = texts.map((text) => wordsOf(text).join(""))
   const found = (side: "with" | "without") =>
-    samples.flatMap(({ phrases }, at) => phrases![side].filter((each) => squeezed[at]!.includes(wordsOf(each).join("") || each))).length
-  return scoreOf(found("with"), found("with") + found("without"), sum(samples.map(({ phrases }) => phrases!.with.length)))
+    samples.flatMap(({ phrases }, at) =>
+      phrases![side].filter((each) => squeezed[at]!.includes(wordsOf(each).join("") || each)),
+    ).length
+  return scoreOf(
+    found("with"),
+    found("with") + found("without"),
+    sum(samples.map(({ phrases }) => phrases!.with.length)),
+  )
 }

@@ -41,7 +41,11 @@ export const wcxb = (folder: string, split: "dev" | "test"): Array<Sample> => {
 export const readabilityPages = (folder: string): Array<Sample> =>
   readdirSync(join(folder, "test/test-pages")).flatMap((id) => {
     const read = (file: string) => readFileSync(join(folder, "test/test-pages", id, file), "utf8")
-    const text = decodeHTML(read("expected.html").replace(/<\/?(?:a|b|i|em|strong|span|code)\b[^>]*>/g, "").replace(/<[^>]*>/g, " "))
+    const text = decodeHTML(
+      read("expected.html")
+        .replace(/<\/?(?:a|b|i|em|strong|span|code)\b[^>]*>/g, "")
+        .replace(/<[^>]*>/g, " "),
+    )
     // The small ones are made up, each to try one rule.
     if (read("source.html").length < 15_000) return []
     return [{ id, url: `https://example.com/${id}`, type: "article", html: () => read("source.html"), text }]
@@ -49,18 +53,18 @@ export const readabilityPages = (folder: string): Array<Sample> =>
 
 /** Trafilatura's evaluation pages: mostly articles, in German and many other languages. */
 export const trafilaturaPages = (folder: string): Array<Sample> =>
-  Object.entries<{ file: string; with: Array<string>; without: Array<string> }>(json(join(folder, "tests/evaldata.json"))).flatMap(
-    ([url, { file, ...phrases }]) => {
-      const path = ["eval", "cache"].map((each) => join(folder, "tests", each, file)).find(existsSync)
-      if (path === undefined) return []
-      const html = () => {
-        const bytes = readFileSync(path)
-        // Many were saved as UTF-8, whatever they declare.
-        return bytes.toString().includes("\ufffd") ? decodeText(bytes, undefined, "html") : bytes.toString()
-      }
-      return [{ id: file, url: URL.canParse(url) ? url : "https://example.com/", type: "article", html, phrases }]
-    },
-  )
+  Object.entries<{ file: string; with: Array<string>; without: Array<string> }>(
+    json(join(folder, "tests/evaldata.json")),
+  ).flatMap(([url, { file, ...phrases }]) => {
+    const path = ["eval", "cache"].map((each) => join(folder, "tests", each, file)).find(existsSync)
+    if (path === undefined) return []
+    const html = () => {
+      const bytes = readFileSync(path)
+      // Many were saved as UTF-8, whatever they declare.
+      return bytes.toString().includes("\ufffd") ? decodeText(bytes, undefined, "html") : bytes.toString()
+    }
+    return [{ id: file, url: URL.canParse(url) ? url : "https://example.com/", type: "article", html, phrases }]
+  })
 
 /** The samples that the model is never fitted on: every other one. */
 export const heldOut = (samples: ReadonlyArray<Sample>): Array<Sample> => samples.filter((_, index) => index % 2 === 1)

@@ -1,6 +1,11 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 
+/** The licences of code that a package has bundled into its own. */
+const CARRIED: Record<string, ReadonlyArray<string>> = {
+  unpdf: ["PDFJS", "BROTLI", "QCMS", "PDFJS_QCMS"].map((part) => `dist/licenses/LICENSE_${part}`),
+}
+
 /** Writes the licence of every package that has code in the bundle. */
 export const writeNotices = (inputs: ReadonlySet<string>, path: string): void => {
   const folders = new Set([...inputs].flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []))
@@ -8,7 +13,8 @@ export const writeNotices = (inputs: ReadonlySet<string>, path: string): void =>
     const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"))
     const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each))
     if (file === undefined) throw new Error(`${name} is bundled but has no licence file.`)
-    return `${name} ${version} (${license})\n\n${readFileSync(join(folder, file), "utf8").replaceAll("\r\n", "\n").trim()}\n`
+    const texts = [file, ...(CARRIED[name] ?? [])].map((each) => readFileSync(join(folder, each), "utf8").trim())
+    return `${name} ${version} (${license})\n\n${texts.join("\n\n").replaceAll("\r\n", "\n")}\n`
   })
   writeFileSync(
     path,

@@ -24,14 +24,23 @@ const round = (value: number, digits: number): number => Number(value.toPrecisio
 /** The values at which a feature may be split: its quantiles, over all values and over the distinct ones. */
 const cutsOf = (examples: ReadonlyArray<Example>, feature: number): Array<number> => {
   const step = Math.ceil(examples.length / 20_000)
-  const values = Float32Array.from({ length: examples.length / step }, (_, at) => examples[at * step]!.row[feature]!).sort()
+  const values = Float32Array.from(
+    { length: examples.length / step },
+    (_, at) => examples[at * step]!.row[feature]!,
+  ).sort()
   const quantiles = (sorted: ArrayLike<number>) =>
-    Array.from({ length: BINS / 2 - 1 }, (_, at) => round(sorted[Math.floor((at * sorted.length) / (BINS / 2 - 1))]!, 2))
+    Array.from({ length: BINS / 2 - 1 }, (_, at) =>
+      round(sorted[Math.floor((at * sorted.length) / (BINS / 2 - 1))]!, 2),
+    )
   return [...new Set([...quantiles(values), ...quantiles([...new Set(values)])])].sort((a, b) => a - b)
 }
 
 /** Fits gradient-boosted trees under logistic loss, on histograms of each feature. */
-export const boost = (examples: ReadonlyArray<Example>, width: number, { trees, depth, rate, random }: Options): Forest => {
+export const boost = (
+  examples: ReadonlyArray<Example>,
+  width: number,
+  { trees, depth, rate, random }: Options,
+): Forest => {
   const count = examples.length
   const cuts = Array.from({ length: width }, (_, feature) => cutsOf(examples, feature))
   const exactCuts = cuts.map((each) => Float32Array.from(each))
@@ -39,7 +48,7 @@ export const boost = (examples: ReadonlyArray<Example>, width: number, { trees, 
   examples.forEach(({ row }, at) => {
     for (let feature = 0; feature < width; feature++) {
       let bin = 0
-      for (const each = exactCuts[feature]!; bin < each.length && row[feature]! > each[bin]!; ) bin++
+      for (const each = exactCuts[feature]!; bin < each.length && row[feature]! > each[bin]!;) bin++
       bins[at * width + feature] = bin
     }
   })
@@ -87,7 +96,11 @@ export const boost = (examples: ReadonlyArray<Example>, width: number, { trees, 
     }
     const features = Int32Array.from(cuts.keys()).filter(() => random() < FEATURE_SHARE)
     const nodes = [sample]
-    const [splitFeatures, splitBins, leaves] = [new Int32Array(splits), new Int32Array(splits), new Float32Array(splits + 1)]
+    const [splitFeatures, splitBins, leaves] = [
+      new Int32Array(splits),
+      new Int32Array(splits),
+      new Float32Array(splits + 1),
+    ]
     for (const [node, rows] of nodes.entries()) {
       const gradient = rows.reduce((sum, at) => sum + gradients[at]!, 0)
       const hessian = rows.reduce((sum, at) => sum + hessians[at]!, 0)
@@ -98,7 +111,10 @@ export const boost = (examples: ReadonlyArray<Example>, width: number, { trees, 
       }
       const { feature, bin } = bestSplit(rows, features, gradient, hessian)
       const goesRight = (at: number) => bins[at * width + feature]! > bin
-      nodes.push(rows.filter((at) => !goesRight(at)), rows.filter(goesRight))
+      nodes.push(
+        rows.filter((at) => !goesRight(at)),
+        rows.filter(goesRight),
+      )
       splitFeatures[node] = feature
       splitBins[node] = bin
       forest.features.push(feature)

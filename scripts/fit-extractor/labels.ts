@@ -31,14 +31,16 @@ const fromText = ({ blocks }: Structure, text: string): Array<Label> | undefined
   const copies = tally(words.map((each) => each.join(" ")))
   let start = 0
   const labels = words.map((own) => {
-    const share = covered.subarray(start, (start += own.length)).reduce((sum, each) => sum + each, 0) / (own.length || 1)
+    const share =
+      covered.subarray(start, (start += own.length)).reduce((sum, each) => sum + each, 0) / (own.length || 1)
     return own.length > 0 && lines.has(own.join(" ")) && copies.get(own.join(" ")) === 1 ? 1 : share
   })
   // A block weighs what it can do to its page's score. Some main texts were cut short, so their end says nothing.
   const end = text.length > 45_000 ? labels.findLastIndex((label) => label > 0.9) : Infinity
   return labels.map((label, at) => ({
     label,
-    weight: at > end || words[at]!.length === 0 ? 0 : Math.min(25, (150 * (words[at]!.length + 3)) / (main.length + 100)),
+    weight:
+      at > end || words[at]!.length === 0 ? 0 : Math.min(25, (150 * (words[at]!.length + 3)) / (main.length + 100)),
   }))
 }
 
@@ -51,7 +53,8 @@ const fromPhrases = ({ blocks }: Structure, phrases: NonNullable<Sample["phrases
   for (const [label, list] of [phrases.without, phrases.with].entries()) {
     for (const phrase of list.map(squeeze)) {
       const places = texts.flatMap((text, at) => (text.includes(phrase) ? [at] : []))
-      if (label === 0 || places.length === 1) for (const at of places) labels[at] = { label, weight: 12 / places.length }
+      if (label === 0 || places.length === 1)
+        for (const at of places) labels[at] = { label, weight: 12 / places.length }
     }
   }
   return labels

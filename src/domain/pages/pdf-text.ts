@@ -17,6 +17,9 @@ export interface Line {
   size: number
 }
 
+/** Stands for a wide gap, as between a table's cells or for the dots that lead to a page number. */
+const CELL_BREAK = " | "
+
 export const linesOf = (pieces: ReadonlyArray<Piece>): Array<Line> => {
   const lines: Array<Line> = []
   let line: Line | undefined
@@ -28,13 +31,16 @@ export const linesOf = (pieces: ReadonlyArray<Piece>): Array<Line> => {
         lines.push((line = { text: "", left: x, right: x, y, size: height }))
         longest = 0
       }
+      const isRaised = height < 0.85 * line.size && y - line.y > 0.2 * line.size
+      if (x - line.right > 2 * line.size) line.text = line.text.trimEnd() + CELL_BREAK
+      else if (isRaised && /^[-−]?\d+$/.test(str)) line.text += "^"
       if (str.length > longest) [longest, line.y, line.size] = [str.length, y, height]
       line.right = x + width
     }
     if (line !== undefined) line.text += str
     if (hasEOL) line = undefined
   }
-  return lines.map((each) => ({ ...each, text: each.text.trim() }))
+  return lines.map((each) => ({ ...each, text: each.text.trim().replace(/(?: ?\.){5,1000} ?/g, CELL_BREAK) }))
 }
 
 const commonest = <Value>(weighted: Iterable<readonly [Value, number]>): Value | undefined => {
@@ -65,7 +71,8 @@ const joinLines = (lines: ReadonlyArray<Line>): string =>
     .map(({ text }, index) => {
       const next = lines[index + 1]?.text ?? ""
       // A hyphen at a line's end may be the word's own, as in "state-of-the-art".
-      if (/\p{Ll}-$/u.test(text) && /^\p{Ll}/u.test(next)) return /-\S*-$/.test(text.slice(-30)) ? text : text.slice(0, -1)
+      if (/\p{Ll}-$/u.test(text) && /^\p{Ll}/u.test(next))
+        return /-\S*-$/.test(text.slice(-30)) ? text : text.slice(0, -1)
       return next === "" || (CJK.test(text.slice(-1)) && CJK.test(next.charAt(0))) ? text : `${text} `
     })
     .join("")
@@ -75,12 +82,15 @@ export const paragraphsOf = (pages: ReadonlyArray<ReadonlyArray<Line>>): string 
   const lines = withoutMargins(pages).flat()
   const bodySize = commonest(lines.map(({ size, text }) => [Math.round(size * 2) / 2, text.length])) ?? 0
   const steps = lines.map(({ y, size }, index) => ((lines[index - 1]?.y ?? y) - y) / size)
-  const leading = commonest(steps.map((step, index) => [Math.round(step * 10) / 10, step > 0.5 ? (lines[index - 1]?.text.length ?? 0) : 0])) ?? 0
+  const leading =
+    commonest(
+      steps.map((step, index) => [Math.round(step * 10) / 10, step > 0.5 ? (lines[index - 1]?.text.length ?? 0) : 0]),
+    ) ?? 0
 
   /** Whether a line ended although the next one's first word would have fitted. */
   const endsEarly = (index: number): boolean => {
     const [before, line, next] = [lines[index - 1], lines[index], lines[index + 1]]
-    if (line === undefined || next === undefined) return true
+    if (line === undefined || next === undefined || line.text.includes(CELL_BREAK)) return true
     const inColumn = [before, next].filter((each) => each !== undefined && each.left < line.right)
     const margin = Math.max(...inColumn.map((each) => each?.right ?? 0))
     const word = CJK.test(next.text.charAt(0)) ? 2 : (/^\S*/.exec(next.text)?.[0].length ?? 0) * 0.6 + 1
@@ -108,7 +118,9 @@ export const paragraphsOf = (pages: ReadonlyArray<ReadonlyArray<Line>>): string 
       const text = paragraph.map(joinLines).join("\n")
       const scale = (paragraph[0]?.[0]?.size ?? 0) / bodySize
       const isHeading = scale > 1.15 && text.length < 150 && /\p{L}{2}/u.test(text)
-      return isHeading ? `${scale > 1.6 ? "#" : "##"} ${text.replaceAll("\n", " ")}` : text.replace(/^(?=#{1,6} )/gm, "\\")
+      return isHeading
+        ? `${scale > 1.6 ? "#" : "##"} ${text.replaceAll("\n", " ")}`
+        : text.replace(/^(?=#{1,6} )/gm, "\\")
     })
     .join("\n\n")
 }

@@ -2,7 +2,8 @@ import type { Block } from "./blocks.ts"
 import { longestRun } from "./inline.ts"
 import { type Element, find, type Node } from "./tree.ts"
 
-const LANGUAGE = /(?:^| )(?:language-|lang-|highlight-(?:source-)?|brush: ?|sourceCode |hljs (?!language-))([\w+#-]{1,20})/
+const LANGUAGE =
+  /(?:^| )(?:language-|lang-|highlight-(?:source-)?|brush: ?|sourceCode |hljs (?!language-))([\w+#-]{1,20})/
 const NO_LANGUAGE = /^(?:default|none|text|plain(?:text)?|txt|undefined|wrap\w*|container)$/
 
 const statedLanguage = ({ attributes }: Element): string | undefined =>
@@ -29,7 +30,10 @@ const codeOf = (nodes: ReadonlyArray<Node>): string => {
       return
     }
     // Some give each line, or each version of a sample, an element and no line break.
-    const isLine = node.isBlock || (node.tag === "code" && node.attributes["class"]?.includes("lang") === true) || /(?:^| )(?:code-)?line(?: |$)/.test(node.attributes["class"] ?? "")
+    const isLine =
+      node.isBlock ||
+      (node.tag === "code" && node.attributes["class"]?.includes("lang") === true) ||
+      /(?:^| )(?:code-)?line(?: |$)/.test(node.attributes["class"] ?? "")
     owesBreak ||= isLine
     node.children.forEach(write)
     owesBreak ||= isLine

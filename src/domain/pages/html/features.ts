@@ -11,7 +11,9 @@ export type Describe = (index: number, row: Float32Array, at: number) => number
 export const ROW_LENGTH = 160
 
 const TAGS = new Map(
-  ["p", "pre", "blockquote", "dd", "dt", "table", "td", "li", "div", "h1", "h2", "h3", "h4", "h5", "h6"].map((tag, rank) => [tag, rank]),
+  ["p", "pre", "blockquote", "dd", "dt", "table", "td", "li", "div", "h1", "h2", "h3", "h4", "h5", "h6"].map(
+    (tag, rank) => [tag, rank],
+  ),
 )
 const BOILERPLATE =
   /©|copyright|rights reserved|cookie|privacy|subscri|newsletter|sign (?:up|in)|log ?in|share|follow us|read more|related|advertis|click here|comments?\b|posted|datenschutz|teilen|kommentar|版权|转载|责任编辑|责编|声明|扫码|二维码|分享|登录|注册|相关(?:阅读|文章|新闻|推荐)|推荐阅读|[上下]一[篇页]|举报|评论|回复|发表于|来源|ICP|関連記事|무단/i

@@ -13,7 +13,8 @@ const HINTS = {
   sharing: /shar(?:e|ing)|social|follow|\blikes?\b|vote|reaction|print|qrcode|feedback/,
   promotion: /\bads?\b|advert|sponsor|promo|\bcta\b|newsletter|subscri|signup|donat|paywall/,
   overlay: /cookie|consent|gdpr|modal|popup|dialog|overlay|drawer|dropdown|tooltip|login|\bcart\b/,
-  byline: /author|byline|\bmeta|\bdate|\btime\b|\bbio\b|\btags?\b|categor|\buser|profile|avatar|\bsign(?:ature)?\b|\binfo\b|\bsource|editor\b/,
+  byline:
+    /author|byline|\bmeta|\bdate|\btime\b|\bbio\b|\btags?\b|categor|\buser|profile|avatar|\bsign(?:ature)?\b|\binfo\b|\bsource|editor\b/,
   caption: /caption|credit|figure|gallery|photo|video|slide|carousel/,
   form: /\bform\b|search|filter|facet|\bsort|\blabel\b|button|\bbtn/,
   main: /\bmain/,
@@ -34,9 +35,7 @@ const ANY_HINT = new RegExp(PATTERNS.map(({ source }) => source).join("|"))
 export const makeHintReader = (): ((element: Element) => number) => {
   const known = new Map<string, number>()
   const ofName = (name: string): number => {
-    const words = name
-      .replace(/(?<=[a-z])(?=[A-Z])|[-_\d]+/g, " ")
-      .toLowerCase()
+    const words = name.replace(/(?<=[a-z])(?=[A-Z])|[-_\d]+/g, " ").toLowerCase()
     return ANY_HINT.test(words) ? PATTERNS.reduce((bits, each, bit) => bits | (+each.test(words) << bit), 0) : 0
   }
   const ofNames = (names: string | undefined): number => {

@@ -67,7 +67,8 @@ const writeElement = (element: Element, context: InlineContext): string => {
     return element.isBlock ? `\n${text}\n` : text
   }
   const text = writeNodes(children, { base: context.base, open: context.open + mark })
-  if (tag !== "a") return text.includes("\n") ? text.replace(/.+/g, (line) => wrap(line, mark, mark)) : wrap(text, mark, mark)
+  if (tag !== "a")
+    return text.includes("\n") ? text.replace(/.+/g, (line) => wrap(line, mark, mark)) : wrap(text, mark, mark)
   const target = linkTarget(element, context.base)
   return target === undefined ? text : wrap(text.replaceAll("\n", " "), "[", `](${target})`)
 }

@@ -88,7 +88,10 @@ const writeBlock = (block: Block, targets: ReadonlySet<string>, base: string): s
   const oneLine = (part: ReadonlyArray<Node>, context: InlineContext): string =>
     writeInline(part, context).replace(/\n+/g, " ")
   // A link around several blocks, such as a card, is written on its heading.
-  const target = region.link && (kind === "heading" || region.parent?.link === undefined || block.bold === 1) && linkTarget(region.link, base)
+  const target =
+    region.link &&
+    (kind === "heading" || region.parent?.link === undefined || block.bold === 1) &&
+    linkTarget(region.link, base)
   const linked = (text: string): string => (target && !text.includes("\n") ? `[${text}](${target})` : text)
   if (kind === "heading" || (kind === "text" && isTerm(block))) {
     // A heading is bold already, and one that links to itself needs no link.

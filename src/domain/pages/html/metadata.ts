@@ -53,7 +53,9 @@ export const readMetadata = ({ metadata, fragmentLinks }: Document, url: string)
   const title = (titleElement && decodeHTML(textOf(titleElement)).trim()) || meta("og:title")
   return {
     title: title?.slice(0, 1_000).replace(/\s+/g, " ").trim() || undefined,
-    dates: ["meta", "script", "time"].flatMap((tag) => metadata.flatMap((each) => (each.tag === tag && dateIn(each)) || [])),
+    dates: ["meta", "script", "time"].flatMap((tag) =>
+      metadata.flatMap((each) => (each.tag === tag && dateIn(each)) || []),
+    ),
     description: (meta("og:description") ?? meta("description") ?? "").slice(0, 500),
     base: stated !== undefined && /^https?:/.test(stated) ? stated : url,
     targets,

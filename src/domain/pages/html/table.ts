@@ -4,7 +4,8 @@ const SECTIONS = tagSet("thead tbody tfoot")
 const NEVER_IN_DATA = tagSet("table pre h1 h2 h3 form article")
 const SPANNED_COLUMNS = 30
 
-const childElements = (element: Element): Array<Element> => element.children.filter((child) => typeof child !== "string")
+const childElements = (element: Element): Array<Element> =>
+  element.children.filter((child) => typeof child !== "string")
 
 /** A table's rows of cells, or nothing if it only lays out the page. */
 export const dataRows = (table: Element): Array<Array<Element>> | undefined => {

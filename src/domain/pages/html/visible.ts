@@ -26,7 +26,11 @@ export const isUnseen = (element: Element, pageLength: number): boolean => {
   }
   if (tag === "button") return length < 25 && attributes["aria-expanded"] === undefined
   if (tag === "noscript") return !isBlock
-  return names !== "" && length < pageLength / 2 && ((!isBlock && FOR_SCREEN_READERS.test(names)) || isDecoration(element, names))
+  return (
+    names !== "" &&
+    length < pageLength / 2 &&
+    ((!isBlock && FOR_SCREEN_READERS.test(names)) || isDecoration(element, names))
+  )
 }
 
 const isDecoration = (element: Element, names: string): boolean =>

@@ -2,7 +2,7 @@ import { MIMEType } from "node:util"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
-import { toIsoDate } from "../../../domain/dates.ts"
+import { toIsoDate } from "../../../domain/text/dates.ts"
 import { contentLimits } from "../../../domain/pages/content-limits.ts"
 import type { Steps } from "../../../domain/pages/html/tree.ts"
 import { UnreadableContent } from "./unreadable.ts"
@@ -32,7 +32,10 @@ const typeOf = (contentType = ""): MIMEType | undefined =>
 const FORMATS: ReadonlyArray<readonly [RegExp, Format | "unstated"]> = [
   [/^(?:text\/html|application\/xhtml\+xml)$/, "html"],
   [/^application\/(?:x-)?pdf$/, "pdf"],
-  [/^text\/(?!event-stream$)|^application\/(?:.+\+)?(?:json|xml|(?:x-)?(?:ndjson|yaml|toml|javascript|markdown))$/, "text"],
+  [
+    /^text\/(?!event-stream$)|^application\/(?:.+\+)?(?:json|xml|(?:x-)?(?:ndjson|yaml|toml|javascript|markdown))$/,
+    "text",
+  ],
   // Many servers send PDFs as this.
   [/^(?:application|binary)\/octet-stream$/, "unstated"],
 ]
@@ -71,7 +74,11 @@ const readHtml = Effect.fnUntraced(function* (html: string, url: string) {
   const page = yield* runSteps(extract(html, url))
   if (typeof page === "string") return yield* new UnreadableContent({ reason: page })
   const now = yield* Clock.currentTimeMillis
-  return { title: page.title, text: page.text, publishedAt: page.dates.map((date) => toIsoDate(date, now)).find(Boolean) }
+  return {
+    title: page.title,
+    text: page.text,
+    publishedAt: page.dates.map((date) => toIsoDate(date, now)).find(Boolean),
+  }
 })
 
 /** A body as text: HTML's main content as Markdown, a PDF's paragraphs, or text as it is. The caller checks for junk. */

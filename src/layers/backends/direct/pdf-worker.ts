@@ -1,6 +1,6 @@
 // Runs in a thread of its own: takes a PDF's bytes as its data, and posts one reply.
 import { parentPort, workerData } from "node:worker_threads"
-import { getDocumentProxy } from "unpdf"
+import { getDocument } from "unpdf/pdfjs"
 import { contentLimits } from "../../../domain/pages/content-limits.ts"
 import { type Line, linesOf, paragraphsOf } from "../../../domain/pages/pdf-text.ts"
 
@@ -21,8 +21,9 @@ class BinaryDataFactory {
   }
 }
 
-const read = async (bytes: Uint8Array): Promise<PdfReply> => {
-  const pdf = await getDocumentProxy(bytes, { verbosity: 0, useWasm: false, useWorkerFetch: false, BinaryDataFactory })
+const read = async (data: Uint8Array): Promise<PdfReply> => {
+  const options = { verbosity: 0, useSystemFonts: true, useWasm: false, useWorkerFetch: false, BinaryDataFactory }
+  const pdf = await getDocument({ data, ...options }).promise
   const pages: Array<Array<Line>> = []
   while (pages.length < Math.min(pdf.numPages, contentLimits.pdfPages)) {
     const page = await pdf.getPage(pages.length + 1)
@@ -35,7 +36,8 @@ const read = async (bytes: Uint8Array): Promise<PdfReply> => {
   if (text === "") return "pdf-without-text"
   const { info } = await pdf.getMetadata()
   const title = "Title" in info && typeof info.Title === "string" ? info.Title.trim() : ""
-  const cut = pages.length < pdf.numPages ? `\n\n[Only the first ${pages.length} of ${pdf.numPages} pages were read.]` : ""
+  const cut =
+    pages.length < pdf.numPages ? `\n\n[Only the first ${pages.length} of ${pdf.numPages} pages were read.]` : ""
   return { title: title || undefined, text: text + cut }
 }
 
