@@ -36,7 +36,9 @@ const samples = [
 const unnamed = (html: string): string =>
   html
     .replace(/<(\/?)(?:article|main|nav|aside|header|footer|section|figure|figcaption)\b/gi, "<$1div")
-    .replace(/ (?:class|id|role|itemprop)=/gi, " data-name=")
+    .replace(/(?<= (?:class|id|role|itemprop)=")[^"]*/gi, (names) =>
+      names.replace(/[aeiou]/gi, "$&x").replace(/\b(?=\w)/g, "x"),
+    )
 
 const read = (html: string, url: string): Structure | undefined => {
   const document = finish(parse(html))
@@ -64,7 +66,7 @@ const pages = samples.flatMap((sample, at) => {
 const fit = (among: typeof pages, features: number, trees: number): Forest => {
   const examples = among.flatMap((each) => each.examples.filter(({ weight }) => weight > 0))
   console.log(`Fitting ${trees} trees to ${examples.length} blocks of ${among.length} pages, on ${features} features`)
-  return boost(examples, features, { trees, depth: 5, rate: 10 / trees, random })
+  return boost(examples, features, { trees, depth: 5, rate: 12 / trees, random })
 }
 
 const FIRST_TREES = 60

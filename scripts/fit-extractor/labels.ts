@@ -14,9 +14,26 @@ const shinglesOf = (words: ReadonlyArray<string>): Array<string> =>
 const tally = (items: ReadonlyArray<string>): Map<string, number> =>
   items.reduce((counts, item) => counts.set(item, (counts.get(item) ?? 0) + 1), new Map<string, number>())
 
+/**
+ * The stretch of blocks where the main text leaves out much prose that is laid out just like the prose that it has.
+ * Long pages were often labelled only in part, and a model that learnt from that would cut long pages short.
+ */
+const abridged = (
+  { blocks, places, prose }: Structure,
+  labels: ReadonlyArray<number>,
+  slack: number,
+): [number, number] => {
+  const indexes = [...blocks.keys()].filter((at) => prose(at, at + 1) > 80)
+  const templateOf = (at: number) => places[blocks[at]!.region.index]!.template
+  const kept = indexes.filter((at) => labels[at]! > 0.8)
+  const templates = new Set(kept.map(templateOf))
+  const left = indexes.filter((at) => labels[at]! < 0.3 && templates.has(templateOf(at)))
+  return left.reduce((sum, at) => sum + prose(at, at + 1), 0) > slack ? [kept[0]!, left.at(-1)!] : [0, -1]
+}
+
 /** A block's label is the share of its words that lie in a run of words that the main text has too. */
-const fromText = ({ blocks }: Structure, text: string): Array<Label> | undefined => {
-  const words = blocks.map((block) => wordsOf(block.text))
+const fromText = (page: Structure, text: string, type: string): Array<Label> | undefined => {
+  const words = page.blocks.map((block) => wordsOf(block.text))
   const main = wordsOf(text)
   const shingles = shinglesOf(words.flat())
   const [inMain, inPage] = [tally(shinglesOf(main)), tally(shingles)]
@@ -35,13 +52,12 @@ const fromText = ({ blocks }: Structure, text: string): Array<Label> | undefined
       covered.subarray(start, (start += own.length)).reduce((sum, each) => sum + each, 0) / (own.length || 1)
     return own.length > 0 && lines.has(own.join(" ")) && copies.get(own.join(" ")) === 1 ? 1 : share
   })
-  // A block weighs what it can do to its page's score. Some main texts were cut short, so their end says nothing.
-  const end = text.length > 45_000 ? labels.findLastIndex((label) => label > 0.9) : Infinity
-  return labels.map((label, at) => ({
-    label,
-    weight:
-      at > end || words[at]!.length === 0 ? 0 : Math.min(25, (150 * (words[at]!.length + 3)) / (main.length + 100)),
-  }))
+  const [from, to] = abridged(page, labels, type === "forum" ? 300 : 1_500)
+  return labels.map((label, at) => {
+    const isKnown = words[at]!.length > 0 && (label > 0.5 || at < from || at > to)
+    // A block weighs what it can do to its page's score.
+    return { label, weight: isKnown ? Math.min(25, (150 * (words[at]!.length + 3)) / (main.length + 100)) : 0 }
+  })
 }
 
 const squeeze = (text: string): string => text.replace(/\s+/g, "")
@@ -60,5 +76,5 @@ const fromPhrases = ({ blocks }: Structure, phrases: NonNullable<Sample["phrases
   return labels
 }
 
-export const labelsOf = (page: Structure, { text, phrases }: Sample): Array<Label> | undefined =>
-  phrases ? fromPhrases(page, phrases) : fromText(page, text ?? "")
+export const labelsOf = (page: Structure, { text, type, phrases }: Sample): Array<Label> | undefined =>
+  phrases ? fromPhrases(page, phrases) : fromText(page, text ?? "", type)

@@ -29,8 +29,8 @@ export interface Block {
   readonly links: number
   /** The hints of the inline elements that hold much of its text. */
   readonly hints: number
-  /** The ids that lead to it, outermost first. */
-  readonly anchors: ReadonlyArray<string>
+  /** The elements whose ids lead to it, outermost first. */
+  readonly anchors: ReadonlyArray<Element>
 }
 
 export interface Layout {
@@ -39,19 +39,21 @@ export interface Layout {
   readonly regions: ReadonlyArray<Region>
 }
 
-const NO_ANCHORS: ReadonlyArray<string> = []
+const NO_ANCHORS: ReadonlyArray<Element> = []
+
+export const idOf = ({ tag, attributes }: Element): string | undefined =>
+  attributes["id"] || (tag === "a" ? attributes["name"] : undefined)
 
 /** Cuts a page into blocks, and takes what cannot be seen out of the tree. */
 export function* layOut(root: Element): Steps<Layout> {
   const blocks: Array<Block> = []
   const regions: Array<Region> = []
   const hintsOf = makeHintReader()
-  let anchors: Array<string> = []
-  let run = { text: "", length: 0, linked: 0, linkedWithin: 0, bold: 0, links: 0 }
+  let anchors: Array<Element> = []
+  let run = { isTitle: false, text: "", linked: 0, linkedWithin: 0, bold: 0, links: 0 }
 
-  const noteAnchor = ({ tag, attributes }: Element): void => {
-    const id = attributes["id"] || (tag === "a" ? attributes["name"] : undefined)
-    if (id) anchors.push(id)
+  const noteAnchor = (element: Element): void => {
+    if (idOf(element)) anchors.push(element)
   }
 
   const measure = (node: Node): void => {
@@ -59,9 +61,10 @@ export function* layOut(root: Element): Steps<Layout> {
       run.text += node
       return
     }
-    noteAnchor(node)
+    // An id in the middle of a paragraph is for the way back from a footnote.
+    if (run.isTitle || run.text.length < 3) noteAnchor(node)
     const { tag, attributes, length } = node
-    if ((length > 0 && isUnseen(node, root.length)) || (tag === "a" && isPermalink(node))) {
+    if (length > 0 && (isUnseen(node, root.length) || (tag === "a" && isPermalink(node, run.isTitle)))) {
       node.children.length = node.length = 0
     } else if (tag === "a" && attributes["href"] !== undefined) {
       run.links++
@@ -74,7 +77,8 @@ export function* layOut(root: Element): Steps<Layout> {
 
   const add = (kind: Block["kind"], region: Region, nodes: ReadonlyArray<Node>): void => {
     if (nodes.length === 0) return
-    run = { text: "", length: 0, linked: 0, linkedWithin: 0, bold: 0, links: 0 }
+    const isTitle = kind === "heading" || region.element.tag === "dt"
+    run = { isTitle, text: "", linked: 0, linkedWithin: 0, bold: 0, links: 0 }
     for (const node of nodes) measure(node)
     const text = run.text.trim()
     if (text === "") return

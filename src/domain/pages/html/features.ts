@@ -1,11 +1,13 @@
 // What the model knows of a block. Any change here needs the model fitted again: node scripts/fit-extractor.ts
 import type { Region } from "./blocks.ts"
-import { HINT_COUNT } from "./hints.ts"
+import { bitOf, HINT_COUNT } from "./hints.ts"
 import { summing } from "./measures.ts"
 import type { Place, Structure } from "./structure.ts"
 
 /** Writes the numbers that describe one block into `row`, from `at` on, and says where they end. */
 export type Describe = (index: number, row: Float32Array, at: number) => number
+
+// Counts are capped, so that the model treats a very long page like any other long page.
 
 /** No row is longer. */
 export const ROW_LENGTH = 160
@@ -18,19 +20,36 @@ const TAGS = new Map(
 const BOILERPLATE =
   /©|copyright|rights reserved|cookie|privacy|subscri|newsletter|sign (?:up|in)|log ?in|share|follow us|read more|related|advertis|click here|comments?\b|posted|datenschutz|teilen|kommentar|版权|转载|责任编辑|责编|声明|扫码|二维码|分享|登录|注册|相关(?:阅读|文章|新闻|推荐)|推荐阅读|[上下]一[篇页]|举报|评论|回复|发表于|来源|ICP|関連記事|무단/i
 
+const PAGE_HINTS = [bitOf("comments"), bitOf("thread"), bitOf("body"), bitOf("item")]
+
+const PAGE_TYPES = [
+  /^article|Article|BlogPosting/,
+  /NewsArticle/,
+  /Discussion|QAPage/,
+  /product/i,
+  /CollectionPage|ItemList/,
+]
+const DATE = /\d:\d\d|20\d\d[-/.年]\d|\d[,./] ?20\d\d|\w 20\d\d$| ago\b|[天时钟]前/
+
 const ratio = (part: number, whole: number): number => (whole > 0 ? part / whole : 0)
 
-/** Adds up a value over the blocks of each template. */
-const byTemplate = ({ blocks, places }: Structure, value: (index: number) => number): Float64Array => {
-  const sums = new Float64Array(places.length)
-  blocks.forEach(({ region }, index) => {
-    const template = places[region.index]?.template ?? 0
-    sums[template] = (sums[template] ?? 0) + value(index)
-  })
-  return sums
-}
+export const placeOf = ({ places }: Structure, region: Region): Place => places[region.index] as Place
 
-const placeOf = ({ places }: Structure, region: Region): Place => places[region.index] as Place
+const LIKENESSES = ["template", "style"] as const
+
+/** Makes a function that adds up a value over all the blocks that are like one. */
+export const totalling = (
+  page: Structure,
+  likeness: "template" | "style",
+  value: (index: number) => number,
+): ((place: Place) => number) => {
+  const sums = new Float64Array(page.places.length)
+  page.blocks.forEach(({ region }, index) => {
+    const group = placeOf(page, region)[likeness]
+    sums[group] = (sums[group] ?? 0) + value(index)
+  })
+  return (place) => sums[place[likeness]] ?? 0
+}
 
 /** The region where a value is densest: a block counts fully for the region around it, and less for the next two. */
 const densest = (page: Structure, value: (index: number) => number): { best: Region; scores: Float64Array } => {
@@ -52,14 +71,30 @@ export const describeBlocks = (page: Structure): Describe => {
   const { blocks, measures, size, prose, linked, headline } = page
   const count = blocks.length
   const [allSize, allProse] = [size(0, count), prose(0, count)]
-  const templateCount = byTemplate(page, () => 1)
-  const templateSize = byTemplate(page, (index) => size(index, index + 1))
-  const templateProse = byTemplate(page, (index) => prose(index, index + 1))
-  const templateLinked = byTemplate(page, (index) => linked(index, index + 1))
+  const groups = LIKENESSES.map((likeness) => ({
+    count: totalling(page, likeness, () => 1),
+    size: totalling(page, likeness, (index) => size(index, index + 1)),
+    prose: totalling(page, likeness, (index) => prose(index, index + 1)),
+    linked: totalling(page, likeness, (index) => linked(index, index + 1)),
+  }))
   const { best, scores } = densest(page, (index) => prose(index, index + 1))
+  // Replies are the content of a forum, and are not that of an article.
+  const pageHints = PAGE_HINTS.map((bit) =>
+    ratio(
+      blocks.reduce(
+        (sum, { region }, index) => sum + ((placeOf(page, region).hints[bit] ?? 2) < 2 ? prose(index, index + 1) : 0),
+        0,
+      ),
+      allProse,
+    ),
+  )
+  const pageTypes = PAGE_TYPES.map((type) => +type.test(page.metadata.types))
+  const isBoilerplate = blocks.map(({ text }, index) => +(size(index, index + 1) < 400 && BOILERPLATE.test(text)))
+  const boilerplate = summing(isBoilerplate)
+  const dated = summing(blocks.map(({ text }) => +(text.length < 200 && DATE.test(text))))
   const copies = new Map<string, number>()
   for (const { text } of blocks) copies.set(text, (copies.get(text) ?? 0) + 1)
-  const summary = page.description.slice(0, 30)
+  const summary = page.metadata.description.slice(0, 30)
   const summarised = summary.length < 15 ? -1 : blocks.findIndex(({ text }) => text.includes(summary))
 
   return (index, row, start) => {
@@ -80,23 +115,31 @@ export const describeBlocks = (page: Structure): Describe => {
     row[at++] = block.bold
     row[at++] = TAGS.get(region.element.tag) ?? 8
     row[at++] = copies.get(text) ?? 1
-    row[at++] = +(own.size < 400 && BOILERPLATE.test(text))
-    row[at++] = +(own.size < 400 && /\d:\d\d|20\d\d[-/.年]\d|\d, 20\d\d/.test(text))
+    row[at++] = isBoilerplate[index] ?? 0
+    row[at++] = dated(index, index + 1)
+    row[at++] = dated(index - 3, index)
     row[at++] = +/(?:…|\.\.\.)\]?$/.test(text.slice(-4))
     row[at++] = place.depth - placeOf(page, best).depth
 
-    row[at++] = allProse
+    row[at++] = Math.min(allProse, 5_000)
     row[at++] = ratio(allProse, allSize)
+    for (const share of pageHints) row[at++] = share
+    for (const type of pageTypes) row[at++] = type
     row[at++] = ratio(prose(best.start, best.end), allProse)
     row[at++] = ratio(size(0, index), allSize)
     row[at++] = ratio(prose(0, index), allProse)
     row[at++] = ratio(prose(index + 1, count), allProse)
-    row[at++] = index < best.start ? index - best.start : Math.max(0, index + 1 - best.end)
-    row[at++] = headline < 0 ? -1_000 : index - headline
-    row[at++] = headline < 0 ? -1 : linked(Math.min(index, headline), Math.max(index, headline))
+    row[at++] = index < best.start ? -1 : +(index >= best.end)
+    row[at++] = headline < 0 ? -1_000 : Math.min(index - headline, 15)
+    row[at++] = headline < 0 ? -1 : ratio(linked(headline, index), size(headline, index))
     row[at++] = ratio(size(place.withHeadline.start, place.withHeadline.end), allSize)
     row[at++] = place.depth - placeOf(page, place.withHeadline).depth
-    row[at++] = summarised < 0 ? -1_000 : index - summarised
+    row[at++] = summarised < 0 ? -1_000 : Math.min(index - summarised, 10)
+
+    const heading = page.headings[index] ?? -1
+    row[at++] = blocks[heading]?.linked ?? 0
+    row[at++] = isBoilerplate[heading] ?? 0
+    row[at++] = +(heading === headline)
 
     for (let step = -1; step <= 1; step += 2) {
       row[at++] = measures[index + step]?.size ?? 0
@@ -106,21 +149,24 @@ export const describeBlocks = (page: Structure): Describe => {
       row[at++] = ratio(linked(from, from + 5), size(from, from + 5))
     }
 
-    const alike = templateSize[place.template] ?? 0
-    row[at++] = templateCount[place.template] ?? 0
-    row[at++] = ratio(alike, templateCount[place.template] ?? 0)
-    row[at++] = ratio(alike, allSize)
-    row[at++] = ratio(templateProse[place.template] ?? 0, allProse)
-    row[at++] = ratio(templateLinked[place.template] ?? 0, alike)
+    for (const alike of groups) {
+      row[at++] = Math.min(alike.count(place), 30)
+      row[at++] = ratio(alike.size(place), alike.count(place))
+      row[at++] = ratio(alike.size(place), allSize)
+      row[at++] = ratio(alike.prose(place), allProse)
+      row[at++] = ratio(alike.linked(place), alike.size(place))
+    }
 
     let around = region.end - region.start > 1 ? region : place.wider
     for (let level = 0; level < 3; level++, around = placeOf(page, around).wider) {
       const { start: from, end } = around
-      row[at++] = end - from
+      row[at++] = Math.min(end - from, 30)
       row[at++] = ratio(size(from, end), allSize)
       row[at++] = ratio(prose(from, end), allProse)
       row[at++] = ratio(prose(from, end), size(from, end))
       row[at++] = ratio(linked(from, end), size(from, end))
+      row[at++] = ratio(boilerplate(from, end), end - from)
+      row[at++] = ratio(dated(from, end), end - from)
       row[at++] = ratio(scores[around.index] ?? 0, scores[best.index] ?? 0)
     }
 
@@ -136,31 +182,42 @@ export const describeOpinions = (page: Structure, chances: Float32Array): Descri
   const kept = summing(keptSizes)
   const chance = summing(chances)
   const allKept = kept(0, blocks.length)
-  const templateKept = byTemplate(page, (index) => keptSizes[index] ?? 0)
-  const templateSize = byTemplate(page, (index) => size(index, index + 1))
+  const groups = LIKENESSES.map((likeness) => ({
+    kept: totalling(page, likeness, (index) => keptSizes[index] ?? 0),
+    size: totalling(page, likeness, (index) => size(index, index + 1)),
+  }))
   const { best } = densest(page, (index) => keptSizes[index] ?? 0)
-  const headings: Array<number> = []
-  blocks.forEach(({ kind }, index) => headings.push(kind === "heading" ? index : (headings.at(-1) ?? -1)))
+  // The longest run of rejected blocks between each block and the densest region.
+  const gaps = new Float32Array(blocks.length)
+  for (const step of [-1, 1]) {
+    for (let index = step < 0 ? best.start - 1 : best.end, run = 0; blocks[index] !== undefined; index += step) {
+      gaps[index] = Math.max(run, gaps[index - step] ?? 0)
+      run = (chances[index] ?? 0) < 0.3 ? run + 1 : 0
+    }
+  }
 
   return (index, row, start) => {
     const region = blocks[index]?.region
     if (region === undefined) return start
-    const { wider, template } = placeOf(page, region)
-    const heading = headings[index] ?? -1
+    const place = placeOf(page, region)
+    const heading = page.headings[index] ?? -1
     let at = start
     for (let step = -2; step <= 2; step++) row[at++] = chances[index + step] ?? 0
     row[at++] = chance(index - 6, index)
     row[at++] = chance(index + 1, index + 7)
     row[at++] = chances[heading] ?? 0
     row[at++] = ratio(kept(heading, index), size(heading, index))
-    row[at++] = allKept
+    row[at++] = gaps[index] ?? 0
+    row[at++] = Math.min(allKept, 3_000)
     row[at++] = ratio(kept(0, index), allKept)
     row[at++] = ratio(kept(index + 1, blocks.length), allKept)
-    row[at++] = ratio(templateKept[template] ?? 0, templateSize[template] ?? 0)
-    row[at++] = ratio(templateKept[template] ?? 0, allKept)
+    for (const alike of groups) {
+      row[at++] = ratio(alike.kept(place), alike.size(place))
+      row[at++] = ratio(alike.kept(place), allKept)
+    }
     row[at++] = ratio(kept(best.start, best.end), allKept)
-    row[at++] = index < best.start ? index - best.start : Math.max(0, index + 1 - best.end)
-    let around = region.end - region.start > 1 ? region : wider
+    row[at++] = index < best.start ? -1 : +(index >= best.end)
+    let around = region.end - region.start > 1 ? region : place.wider
     for (let level = 0; level < 4; level++, around = placeOf(page, around).wider) {
       row[at++] = ratio(kept(around.start, around.end), size(around.start, around.end))
       row[at++] = ratio(kept(around.start, around.end), allKept)

@@ -6,7 +6,7 @@ const HINTS = {
   contents: /\btoc\b|table.?of.?content|catalog/,
   header: /header|masthead|banner|\bhead\b|\btop\b|\bhd\b|logo/,
   footer: /foot(?!note)|contentinfo|copyright|bottom|legal|disclaimer|\bft\b/,
-  sidebar: /side|complementary|widget|\brail\b|\bright\b|secondary/,
+  sidebar: /side(?!note)(?<!inside|outside|reside|conside)|complementary|widget|\brail\b|\bright\b|secondary/,
   comments: /comment|disqus|respond|discuss|pinglun|\bcmt|review/,
   thread: /repl[iy]|message|answer|question|thread|topic|forum|floor/,
   related: /relat|recomm|popular|trending|\bmore\b|similar|latest|recent|\bhot|\brank|\bnext|\bprev\b|previous|teaser/,
@@ -28,8 +28,15 @@ const HINTS = {
 
 export const HINT_COUNT = Object.keys(HINTS).length
 
+export const bitOf = (hint: keyof typeof HINTS): number => Object.keys(HINTS).indexOf(hint)
+
+const NOTE = /note|admonition|callout|warning|caution|tip|quote/
 const PATTERNS = Object.values(HINTS)
 const ANY_HINT = new RegExp(PATTERNS.map(({ source }) => source).join("|"))
+
+/** The id of a section or a heading only repeats its title, which may well be "Search" or "Sharing". */
+const isNamedForItsRole = (tag: string, { id, class: names = "" }: Element["attributes"]): boolean =>
+  id !== undefined && /^(?:div|td|ul|table)$/.test(tag) && /[a-z]/.test(id) && !/^(?:ref)?sect/.test(names)
 
 /** Makes a function that gives an element's hints as bits. It remembers names, since a page repeats a few of them. */
 export const makeHintReader = (): ((element: Element) => number) => {
@@ -49,10 +56,10 @@ export const makeHintReader = (): ((element: Element) => number) => {
     return bits
   }
   return ({ tag, attributes }) =>
-    ofNames(tag) |
+    // A footnote or a warning is set aside, but is part of the text.
+    (tag === "aside" && NOTE.test(attributes["class"] ?? "") ? 0 : ofNames(tag)) |
     ofNames(attributes["class"]) |
-    // A section's id, or a heading's, repeats its title.
-    (tag === "div" || tag === "td" || tag === "ul" || tag === "table" ? ofNames(attributes["id"]) : 0) |
+    (isNamedForItsRole(tag, attributes) ? ofNames(attributes["id"]) : 0) |
     ofNames(attributes["role"]) |
     ofNames(attributes["itemprop"]) |
     (attributes["aria-hidden"] === "true" ? ofNames("hidden") : 0)

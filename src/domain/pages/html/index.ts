@@ -2,7 +2,7 @@ import { layOut } from "./blocks.ts"
 import { writeMarkdown } from "./markdown.ts"
 import { readMetadata } from "./metadata.ts"
 import { selectContent } from "./select.ts"
-import { structureOf } from "./structure.ts"
+import { type Structure, structureOf } from "./structure.ts"
 import { parse, type Steps } from "./tree.ts"
 
 export interface Extracted {
@@ -13,6 +13,18 @@ export interface Extracted {
   readonly dates: ReadonlyArray<string>
 }
 
+const DAY = /(?:19|20)\d\d[-/.年]\d\d?[-/.月]\d\d?|\b(?:\d\d? [A-Z][a-z]{2,8}|[A-Z][a-z]{2,8}\.? \d\d?),? (?:19|20)\d\d/
+const NOT_PUBLISHED = /updat|modif|review|edited|更新|修改|[.。!?]$/i
+
+/** Many pages give their date only in a short line under the headline. */
+const bylineDates = ({ blocks, headline }: Structure): Array<string> =>
+  blocks
+    .slice(headline + 1, headline < 0 ? 0 : headline + 4)
+    .flatMap(
+      ({ kind, text }) =>
+        (kind === "text" && text.length < 150 && !NOT_PUBLISHED.test(text) && DAY.exec(text)?.[0]) || [],
+    )
+
 /** The main content of an HTML page, or the limit that the page passes. */
 export function* extract(html: string, url: string): Steps<Extracted | "too-deep" | "too-large"> {
   const document = yield* parse(html)
@@ -21,7 +33,11 @@ export function* extract(html: string, url: string): Steps<Extracted | "too-deep
   const page = yield* structureOf(yield* layOut(document.root), metadata)
   const blocks = yield* selectContent(page)
   const text = yield* writeMarkdown(blocks, page.regions, metadata.targets, metadata.base)
-  return { title: metadata.title ?? page.blocks[page.headline]?.text, text, dates: metadata.dates }
+  return {
+    title: metadata.title ?? page.blocks[page.headline]?.text,
+    text,
+    dates: [...metadata.dates, ...bylineDates(page)],
+  }
 }
 
 /** Runs the steps with no pause. */

@@ -49,7 +49,7 @@ const writeCode = (element: Element): string => {
 const writeFormula = (element: Element): string => {
   const source = find(element, ({ attributes }) => attributes["encoding"] === "application/x-tex")
   const tex = attribute(element, "alttext") ?? textOf(source ?? element)
-  return wrap(tex.replace(/\s+/g, " "), "$", "$")
+  return wrap(tex.replace(/\s+/g, " ").replace(/^\{\\(?:display|text)style (.*)\}$/, "$1"), "$", "$")
 }
 
 const writeElement = (element: Element, context: InlineContext): string => {

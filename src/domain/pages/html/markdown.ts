@@ -1,8 +1,8 @@
-import type { Block, Region } from "./blocks.ts"
+import { type Block, idOf, type Region } from "./blocks.ts"
 import { writeCodeBlock } from "./code.ts"
 import { type InlineContext, linkTarget, writeInline } from "./inline.ts"
 import { dataRows, writeTable } from "./table.ts"
-import type { Node, Steps } from "./tree.ts"
+import type { Element, Node, Steps } from "./tree.ts"
 
 /** A list item, quotation or definition: something that puts a mark before its lines. */
 interface Container {
@@ -22,9 +22,12 @@ const DEEPEST = 8
 const containersOf = (regions: ReadonlyArray<Region>): Array<Container | undefined> => {
   const containers: Array<Container | undefined> = []
   const numbers = new Map<Region, number>()
+  const withTerms = new Set<Region | undefined>()
   const markerOf = ({ element, parent }: Region): string | undefined => {
     if (element.tag === "blockquote") return "> "
-    if (element.tag === "dd") return ": "
+    if (element.tag === "dt") withTerms.add(parent)
+    // With no term, it is only there for the indentation.
+    if (element.tag === "dd") return withTerms.has(parent) ? ": " : undefined
     if (element.tag !== "li") return undefined
     if (parent?.element.tag !== "ol") return "- "
     const stated = element.attributes["value"] ?? (numbers.has(parent) ? "" : parent.element.attributes["start"])
@@ -63,21 +66,21 @@ const slugOf = (heading: string): string =>
 const isTerm = ({ region }: Block): boolean =>
   region.element.tag === "dt" || (region.parent?.element.tag === "dt" && region.parent.end - region.parent.start === 1)
 
-const isWritable = (id: string): boolean => /^[^\s{}]{1,200}$/.test(id)
+const idsOf = (anchors: ReadonlyArray<Element>): Array<string> =>
+  anchors.map((anchor) => idOf(anchor) ?? "").filter((id) => /^[^\s{}]{1,200}$/.test(id))
 
-/** The id to write after a heading or a term: one that the page links to, or else the nearest. */
-const anchorOf = (block: Block, targets: ReadonlySet<string>): string | undefined => {
-  const slug = block.kind === "heading" ? slugOf(block.text) : undefined
-  const ids = block.anchors.filter((id) => id !== slug && isWritable(id))
-  const linked = ids.findLast((id) => targets.has(id))
-  if (linked !== undefined || (slug !== undefined && block.anchors.includes(slug))) return linked
-  const { element, parent } = block.region
-  // The ids of wrappers further out, such as `content`, do not name this section.
-  const outer = new Set<string | undefined>()
-  for (let region = parent?.parent, steps = 0; region && steps < 30; region = region.parent, steps++) {
-    if (region.element.tag !== "section") outer.add(region.element.attributes["id"])
-  }
-  return ids.find((id) => id === element.attributes["id"]) ?? ids.findLast((id) => !outer.has(id))
+/** The id to write after a heading or a term: one that the page links to, or else its own, unless its slug does as well. */
+const anchorOf = ({ kind, text, anchors, region }: Block, targets: ReadonlySet<string>): string | undefined => {
+  if (anchors.length === 0) return undefined
+  const slug = kind === "heading" ? slugOf(text) : undefined
+  const ids = idsOf(anchors)
+  const linked = ids.findLast((id) => id !== slug && targets.has(id))
+  if (linked !== undefined || (slug !== undefined && ids.includes(slug))) return linked
+  // The id of a wrapper, such as `content`, does not name a section.
+  const near = anchors.filter(
+    ({ tag, attributes }) => /^(?:a|span|section)$/.test(tag) || attributes["class"] === "section",
+  )
+  return idsOf([...near, region.element]).at(-1)
 }
 
 // Text that Markdown would take for a heading, a quotation, a fence or a rule.
@@ -129,7 +132,7 @@ export function* writeMarkdown(
     const isNextItem = container?.list !== undefined && container.list === previous?.list && !container.hasStarted
     if (parts.length > 0) parts.push(isNextItem ? "\n" : `\n${shared?.indent.trimEnd() ?? ""}\n`)
     const isNamed = block.kind === "heading" || isTerm(block)
-    const anchor = isNamed ? undefined : block.anchors.find((id) => targets.has(id) && isWritable(id))
+    const anchor = isNamed ? undefined : idsOf(block.anchors).findLast((id) => targets.has(id))
     if (anchor !== undefined) parts.push(`${shared?.indent ?? ""}{#${anchor}}\n`)
     const indent = container?.indent ?? ""
     const indented = indent && text.replace(/\n(\n?)/g, (_, blank) => `\n${blank && `${indent.trimEnd()}\n`}${indent}`)

@@ -7,6 +7,8 @@ export interface Metadata {
   readonly dates: ReadonlyArray<string>
   /** The page's own summary. */
   readonly description: string
+  /** What the page says that it is, in Open Graph's and Schema.org's words. */
+  readonly types: string
   /** What relative links start from. */
   readonly base: string
   /** The ids that the page's own links lead to. */
@@ -15,6 +17,8 @@ export interface Metadata {
 
 const PUBLISHED =
   /^(?:(?:og:)?(?:article:)?(?:published_?(?:time|at|date)|release_date)|datepublished|pub(?:lish)?[-_]?(?:date|time)|citation_(?:publication_)?date|dc(?:terms)?\.(?:date(?:\.issued)?|issued|created)|date)$/
+
+const SCHEMA_TYPE = /"@type"\s*:[\s[]*"\w+/g
 
 const nameOf = ({ attributes }: Element): string =>
   (attributes["property"] ?? attributes["name"] ?? attributes["itemprop"] ?? "").toLowerCase()
@@ -57,6 +61,10 @@ export const readMetadata = ({ metadata, fragmentLinks }: Document, url: string)
       metadata.flatMap((each) => (each.tag === tag && dateIn(each)) || []),
     ),
     description: (meta("og:description") ?? meta("description") ?? "").slice(0, 500),
+    types: [
+      meta("og:type"),
+      ...metadata.flatMap((each) => (each.tag === "script" && textOf(each).match(SCHEMA_TYPE)) || []),
+    ].join(),
     base: stated !== undefined && /^https?:/.test(stated) ? stated : url,
     targets,
   }

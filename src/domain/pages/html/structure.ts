@@ -12,6 +12,9 @@ export interface Place {
   readonly depth: number
   /** The same for regions that the page's template made alike, such as the posts of a thread. */
   readonly template: number
+  /** The same for regions whose class, and the nearest class around them, are the same. */
+  readonly style: number
+  readonly className: string
   /** For each kind of hint, the share of the page's text in the nearest region that has it, or 2 if none does. */
   readonly hints: ReadonlyArray<number>
   /** The nearest region, itself included, that holds the headline. */
@@ -27,7 +30,9 @@ export interface Structure extends Layout {
   readonly linked: (start: number, end: number) => number
   /** The block that shows the page's title, or -1. */
   readonly headline: number
-  readonly description: string
+  /** For each block, the last heading at or before it, or -1. */
+  readonly headings: ReadonlyArray<number>
+  readonly metadata: Metadata
 }
 
 const NO_HINTS: ReadonlyArray<number> = Array.from({ length: HINT_COUNT }, () => 2)
@@ -43,14 +48,22 @@ const findHeadline = ({ blocks }: Layout, title: string): number => {
   return best
 }
 
-export function* structureOf(layout: Layout, { title = "", description }: Metadata): Steps<Structure> {
+/** Makes a function that numbers its keys from 0, in the order that it meets them. */
+const numbering = (): ((key: string) => number) => {
+  const numbers = new Map<string, number>()
+  return (key) => numbers.get(key) ?? numbers.set(key, numbers.size).size - 1
+}
+
+export function* structureOf(layout: Layout, metadata: Metadata): Steps<Structure> {
   const { blocks, regions } = layout
   const measures = blocks.map(measure)
   yield
   const size = summing(measures.map((each) => each.size))
   const total = size(0, blocks.length)
-  const headline = findHeadline(layout, title)
-  const templates = new Map<string, number>()
+  const headline = findHeadline(layout, metadata.title ?? "")
+  const headings: Array<number> = []
+  blocks.forEach(({ kind }, index) => headings.push(kind === "heading" ? index : (headings.at(-1) ?? -1)))
+  const [templateOf, styleOf] = [numbering(), numbering()]
   const places: Array<Place> = []
   for (const region of regions) {
     const { parent, element, start, end } = region
@@ -60,13 +73,13 @@ export function* structureOf(layout: Layout, { title = "", description }: Metada
     // The classes of the body describe the whole page.
     const own = element.tag === "body" || element.tag === "html" ? 0 : region.hints
     const inherited = outer?.hints ?? NO_HINTS
-    const key = `${outer?.template} ${element.tag} ${own}`
-    const template = templates.get(key) ?? templates.size
-    templates.set(key, template)
+    const ownClass = /[a-z_-]+/i.exec(element.attributes["class"] ?? "")?.[0]
     places.push({
       wider: (isWrapped ? outer?.wider : parent) ?? region,
       depth: (outer?.depth ?? 0) + (isWrapped ? 0 : 1),
-      template,
+      template: templateOf(`${outer?.template} ${element.tag} ${own}`),
+      style: styleOf(`${outer?.className} ${ownClass}`),
+      className: ownClass ?? outer?.className ?? "",
       hints: own === 0 ? inherited : inherited.map((value, bit) => ((own >> bit) & 1 ? share : value)),
       withHeadline: start <= headline && headline < end ? region : (outer?.withHeadline ?? region),
     })
@@ -80,6 +93,7 @@ export function* structureOf(layout: Layout, { title = "", description }: Metada
     prose: summing(measures.map((each) => each.prose)),
     linked: summing(measures.map((each, index) => each.size * (blocks[index]?.linked ?? 0))),
     headline,
-    description,
+    headings,
+    metadata,
   }
 }

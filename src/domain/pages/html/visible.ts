@@ -5,15 +5,15 @@ const UNFOLDS = /tab|panel|accordion|collaps|answer|faq|more|spoiler/i
 const FOR_SCREEN_READERS = /sr-only|visually-?hidden|screen-reader/i
 const DECORATION =
   /(?:^| )(?:(?:line-?(?:no|num)[\w-]*|gutter|ln|lnt|pre-numbering|hljs-ln-numbers|react-syntax-highlighter-line-number)|mw-editsection|katex-html|MathJax(?:_Preview|_Display|_CHTML|_SVG)?|material-(?:icons|symbols)[\w-]*)(?: |$)/
-const PERMALINK_MARK = /^\s*(?:[¶#§∞⚓]|🔗|permalink|link)?\s*$/i
+const PERMALINK_MARK = /^\s*(?:[¶#§∞⚓\u200b]|🔗|permalink|link)?\s*$/i
 
 export const isHeading = (tag: string): boolean => tag.length === 2 && tag >= "h1" && tag <= "h6"
 
-/** A heading's link to itself. */
-export const isPermalink = (element: Element): boolean =>
-  element.length < 10 &&
-  element.attributes["href"]?.includes("#") === true &&
-  PERMALINK_MARK.test(textOf(element).replace("\u200b", ""))
+/** The mark that links to a heading or a paragraph. Outside a title, only the pilcrow is surely one. */
+export const isPermalink = (link: Element, isInTitle: boolean): boolean =>
+  link.length < 10 &&
+  link.attributes["href"]?.includes("#") === true &&
+  (isInTitle ? PERMALINK_MARK : /¶/).test(textOf(link))
 
 /** Whether a reader never sees the element as text. */
 export const isUnseen = (element: Element, pageLength: number): boolean => {
