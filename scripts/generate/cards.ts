@@ -1,14 +1,14 @@
 import { writeFileSync } from "node:fs"
-import { dshTools } from "../../src/entries/dsh/tool-list.ts"
-import { mcpTools } from "../../src/entries/mcp/calls.ts"
+import { toolsOf } from "../../src/layers/tools/all.ts"
 
 /** What DSH and MCP clients are told of each tool, so that declaring the tools loads nothing of the program. */
 export const writeCards = (): void => {
-  for (const [entry, tools] of Object.entries({ dsh: dshTools, mcp: mcpTools })) {
-    const cards = tools.map(({ name, description, parameters }) => ({
+  for (const entry of ["dsh", "mcp"] as const) {
+    const cards = toolsOf(entry).map(({ name, description, parameters, readOnly, vendor }) => ({
       name,
       description,
       parameters: parameters.jsonSchema(),
+      ...(entry === "mcp" && { readOnly, vendor }),
     }))
     writeFileSync(
       new URL(`../../src/entries/${entry}/tools.generated.json`, import.meta.url),

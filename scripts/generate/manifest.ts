@@ -8,9 +8,12 @@ import { defaults } from "../../src/domain/settings/settings.ts"
 import { commandCard, PLUGIN_ID, providerIds } from "../../src/entries/openclaw/host.ts"
 import { searchParameters } from "../../src/entries/openclaw/search.ts"
 import { WebSearch, webSearchDefaults } from "../../src/entries/openclaw/settings.ts"
-import { partParameters, tools } from "../../src/entries/openclaw/tools.ts"
+import { partParameters } from "../../src/entries/openclaw/tools.ts"
+import { toolsOf } from "../../src/layers/tools/all.ts"
 import { settingsShape } from "./settings-shape.ts"
 import { builtInBackends } from "../../src/layers/backends/all.ts"
+
+const tools = toolsOf("openclaw")
 
 const description = "Web search that keeps answering and wastes no context."
 

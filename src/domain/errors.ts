@@ -13,20 +13,48 @@ const facts = {
   cure: Schema.optional(Schema.String),
 }
 
-const sentence = ({ backend, status, detail, cure }: Schema.Struct<typeof facts>["Type"], what: string): string =>
-  `${backend} ${what}${status === undefined ? "" : ` (HTTP ${status})`}${detail ? `: ${detail}` : ""}.${cure ? ` ${cure}` : ""}`
+const WHAT = {
+  MissingApiKey: "has no API key",
+  InvalidApiKey: "refused access",
+  RateLimited: "is rate-limited",
+  QuotaExceeded: "has no credit left",
+  BudgetExceeded: "was not asked",
+  InvalidRequest: "refused the request",
+  UpstreamFailure: "failed",
+  Unreachable: "could not be reached",
+  TimedOut: "timed out",
+  PageUnavailable: "could not get the page",
+}
+
+type Facts = Schema.Struct<typeof facts>["Type"] & {
+  readonly _tag: keyof typeof WHAT
+  readonly retryAfterMs?: number | undefined
+}
+
+/** What went wrong with one backend, as a clause. */
+export const summaryOf = ({ _tag, backend, retryAfterMs, status, detail }: Facts): string =>
+  [
+    `${backend} ${WHAT[_tag]}`,
+    retryAfterMs && ` for ${inWords(retryAfterMs)}`,
+    status && ` (HTTP ${status})`,
+    detail && `: ${detail}`,
+  ]
+    .filter(Boolean)
+    .join("")
+
+const messageOf = (error: Facts): string => `${summaryOf(error)}.${error.cure ? ` ${error.cure}` : ""}`
 
 /** The backend needs a key, and none could be had. */
 export class MissingApiKey extends Schema.TaggedError<MissingApiKey>()("MissingApiKey", facts) {
   override get message(): string {
-    return sentence(this, "has no API key")
+    return messageOf(this)
   }
 }
 
 /** The backend refused the key, or its operator must grant access. */
 export class InvalidApiKey extends Schema.TaggedError<InvalidApiKey>()("InvalidApiKey", facts) {
   override get message(): string {
-    return sentence(this, "refused access")
+    return messageOf(this)
   }
 }
 
@@ -37,56 +65,56 @@ export class RateLimited extends Schema.TaggedError<RateLimited>()("RateLimited"
   retryAfterMs: Schema.optional(Schema.Finite),
 }) {
   override get message(): string {
-    return sentence(this, `is rate-limited${this.retryAfterMs ? ` for ${inWords(this.retryAfterMs)}` : ""}`)
+    return messageOf(this)
   }
 }
 
 /** The account's credit or plan is used up. */
 export class QuotaExceeded extends Schema.TaggedError<QuotaExceeded>()("QuotaExceeded", facts) {
   override get message(): string {
-    return sentence(this, "has no credit left")
+    return messageOf(this)
   }
 }
 
 /** A spending cap in the settings forbids the call, or could not be checked. */
 export class BudgetExceeded extends Schema.TaggedError<BudgetExceeded>()("BudgetExceeded", facts) {
   override get message(): string {
-    return sentence(this, "was not asked")
+    return messageOf(this)
   }
 }
 
 /** The backend refused this request; sending it there again cannot help. */
 export class InvalidRequest extends Schema.TaggedError<InvalidRequest>()("InvalidRequest", facts) {
   override get message(): string {
-    return sentence(this, "refused the request")
+    return messageOf(this)
   }
 }
 
 /** The backend failed, or sent something that is not an answer. */
 export class UpstreamFailure extends Schema.TaggedError<UpstreamFailure>()("UpstreamFailure", facts) {
   override get message(): string {
-    return sentence(this, "failed")
+    return messageOf(this)
   }
 }
 
 /** No connection could be made: DNS, connect, TLS or proxy. `detail` names the cause. */
 export class Unreachable extends Schema.TaggedError<Unreachable>()("Unreachable", facts) {
   override get message(): string {
-    return sentence(this, "could not be reached")
+    return messageOf(this)
   }
 }
 
 /** No whole reply came in time. */
 export class TimedOut extends Schema.TaggedError<TimedOut>()("TimedOut", facts) {
   override get message(): string {
-    return sentence(this, "timed out")
+    return messageOf(this)
   }
 }
 
 /** The page cannot be had. The backend and its key are fine. */
 export class PageUnavailable extends Schema.TaggedError<PageUnavailable>()("PageUnavailable", facts) {
   override get message(): string {
-    return sentence(this, "could not get the page")
+    return messageOf(this)
   }
 }
 

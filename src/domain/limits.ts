@@ -2,6 +2,7 @@
 export const limits = {
   queryCharacters: 4_000,
   queriesPerCall: 10,
+  resultsPerQuery: 50,
   urlsPerCall: 20,
   urlCharacters: 8_192,
   domainsPerList: 300,

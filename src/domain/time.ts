@@ -15,3 +15,6 @@ export const inWords = (ms: number): string => {
   if (ms < 2 * HOUR) return `${Math.ceil(ms / MINUTE)} min`
   return `${Math.ceil(ms / HOUR)} h`
 }
+
+/** A time that was measured, to a tenth of a second. */
+export const seconds = (ms: number): string => `${Math.round(ms / 100) / 10} s`

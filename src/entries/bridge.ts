@@ -4,7 +4,9 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type * as Layer from "effect/Layer"
 import * as ManagedRuntime from "effect/ManagedRuntime"
-import { CallLog, CurrentCall } from "../services/CallLog.ts"
+import * as Ref from "effect/Ref"
+import { emptyLog } from "../domain/usage/call-log.ts"
+import { Calls } from "../services/Calls.ts"
 import { problemOf } from "../domain/problem.ts"
 
 /** Runs effects for code that speaks Promise and AbortSignal. */
@@ -22,11 +24,11 @@ class Reloaded extends Data.TaggedError("Reloaded") {
   override readonly message = "searchlayer was reloaded; call again."
 }
 
-export const makeBridge = <Services>(layer: Layer.Layer<Services>): Bridge<Services> => {
+export const makeBridge = <Services>(layer: Layer.Layer<Services | Calls>): Bridge<Services | Calls> => {
   const runtime = ManagedRuntime.make(layer)
   let isDisposed = false
 
-  const run: Bridge<Services>["run"] = async (effect, signal) => {
+  const run: Bridge<Services | Calls>["run"] = async (effect, signal) => {
     signal?.throwIfAborted()
     if (isDisposed) throw new Reloaded()
     const exit = await runtime.runPromiseExit(effect, { signal })
@@ -38,13 +40,17 @@ export const makeBridge = <Services>(layer: Layer.Layer<Services>): Bridge<Servi
   return {
     run,
     runTool: async (effect, signal) => {
-      const log = new CallLog()
+      const log = Ref.makeUnsafe(emptyLog)
       try {
-        return await run(Effect.provideService(effect, CurrentCall, log), signal)
+        return await run(
+          Calls.use((calls) => calls.loggingTo(log)(effect)),
+          signal,
+        )
       } catch (error) {
         signal?.throwIfAborted()
-        const isTaskLeft = error instanceof Reloaded && log.requestId !== undefined
-        const resume = isTaskLeft ? ` The research goes on: send request_id "${log.requestId}", not the input.` : ""
+        const { requestId } = Ref.getUnsafe(log)
+        const isTaskLeft = error instanceof Reloaded && requestId !== undefined
+        const resume = isTaskLeft ? ` The research goes on: send request_id "${requestId}", not the input.` : ""
         throw new Error(problemOf(error).message + resume)
       }
     },

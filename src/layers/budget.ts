@@ -18,7 +18,7 @@ import {
 } from "../domain/usage/ledger.ts"
 import { dayOf } from "../domain/time.ts"
 import { Budget } from "../services/Budget.ts"
-import { noteFailure } from "../services/CallLog.ts"
+import { Calls } from "../services/Calls.ts"
 import { Store } from "../services/Store.ts"
 
 const ledgers = documentCodec(Ledger)
@@ -33,9 +33,12 @@ const isCapped = (entry: Entry, { dailyUsd, monthlyUsd }: Caps): boolean =>
 const unchecked = (backend: string, why: string, cure = "Fix that, or remove the cap."): BudgetExceeded =>
   new BudgetExceeded({ backend, detail: `the spending cap cannot be checked, since ${why}`, cure })
 
-export const layerBudget: Layer.Layer<Budget, never, Store> = Layer.effect(
+export const layerBudget: Layer.Layer<Budget, never, Store | Calls> = Layer.effect(
   Budget,
-  Effect.map(Store, ({ ledger: shelf, witness }) => {
+  Effect.gen(function* () {
+    const { ledger: shelf, witness } = yield* Store
+    const { noteFailure } = yield* Calls
+
     /** Changes a month's record atomically. One that cannot be read is left as it is. */
     const change = Effect.fnUntraced(function* <A>(month: string, apply: (ledger: Ledger) => readonly [A, Ledger]) {
       const now = yield* Clock.currentTimeMillis

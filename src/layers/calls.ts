@@ -1,20 +1,37 @@
 import * as Cause from "effect/Cause"
 import * as Clock from "effect/Clock"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
-import * as Redacted from "effect/Redacted"
-import { type AuditLine, TARGET_CHARACTERS } from "../domain/usage/audit.ts"
-import type { InvalidSettings } from "../domain/errors.ts"
-import { type Receipt, untimed } from "../domain/results/results.ts"
-import { defaults, type Policy } from "../domain/settings/settings.ts"
-import { flatten, shorten } from "../domain/text/clean.ts"
-import { maskKeys } from "../domain/text/mask.ts"
+import * as Ref from "effect/Ref"
+import * as Result from "effect/Result"
+import { targetOf } from "../domain/input/parameters.ts"
+import { overridesDecoder } from "../domain/settings/call-options.ts"
+import { override, type Policy } from "../domain/settings/settings.ts"
+import {
+  auditLineOf,
+  type CallFacts,
+  type CallLog,
+  combineLogs,
+  emptyLog,
+  type Ending,
+  receiptOf,
+} from "../domain/usage/call-log.ts"
 import { Audit } from "../services/Audit.ts"
-import { type CallFacts, CallLog, CurrentCall, noteFailure } from "../services/CallLog.ts"
+import { Backends } from "../services/Backends.ts"
+import { Caller, Calls } from "../services/Calls.ts"
 import { Settings } from "../services/Settings.ts"
 
-type Ending = Pick<AuditLine, "status" | "errorCode">
+interface Running {
+  readonly log: Ref.Ref<CallLog>
+  /** Only an audited call has these. It has no policy while the settings are wrong. */
+  readonly facts?: CallFacts & { readonly startedAt: number }
+  readonly policy?: Policy | undefined
+}
+
+const Running = Context.Reference<Running | undefined>("searchlayer/Calls/Running", { defaultValue: () => undefined })
 
 const endingOf = (exit: Exit.Exit<unknown, { readonly _tag: string }>): Ending => {
   if (Exit.isSuccess(exit)) return { status: "ok" }
@@ -22,71 +39,66 @@ const endingOf = (exit: Exit.Exit<unknown, { readonly _tag: string }>): Ending =
   return { status: "error", errorCode: Option.getOrUndefined(Cause.findErrorOption(exit.cause))?._tag ?? "Defect" }
 }
 
-const SHORTEST_MASKED_KEY = 6
+const addTo = (call: Running | undefined, more: Partial<CallLog>): Effect.Effect<void> =>
+  call === undefined ? Effect.void : Ref.update(call.log, (log) => combineLogs(log, more))
 
-const maskedTarget = (target: string, log: CallLog): string => {
-  const keys = [...log.keys].map(Redacted.value).filter((key) => key.length >= SHORTEST_MASKED_KEY)
-  // Masked before it is cut, or a cut could leave half a key that no longer looks like one.
-  const text = keys.reduce(
-    (masked, key) => masked.replaceAll(key, "***"),
-    flatten(target.slice(0, 4 * TARGET_CHARACTERS)),
-  )
-  return shorten(maskKeys(text), TARGET_CHARACTERS)
-}
+const record: Calls["Service"]["record"] = (more) => Effect.flatMap(Running, (call) => addTo(call, more))
 
-/** Writes a line for the running call, as it stands. */
-export const writeAudit = Effect.fnUntraced(function* (
-  log: CallLog,
-  ending: Ending,
-): Effect.fn.Return<void, never, Audit> {
-  if (log.audited === undefined || log.audited.policy.audit === "off") return
-  const { tool, target, caller, policy, startedAt } = log.audited
-  const { cached, costUsd, credits, attempts } = log.receipt()
-  const now = yield* Clock.currentTimeMillis
-  const line: AuditLine = {
-    v: 1,
-    at: new Date(now).toISOString(),
-    tool,
-    target: policy.audit === "full" ? maskedTarget(target, log) : "",
-    ...ending,
-    latencyMs: Math.max(0, now - startedAt),
-    resultCount: log.resultCount,
-    ...(caller && { caller: shorten(flatten(caller), 100) }),
-    // What a task costs is on the line that ends its call.
-    ...(ending.status === "started" ? { costUsd: 0 } : { ...(credits !== undefined && { credits }), costUsd }),
-    cached,
-    attempts: untimed(attempts),
-    ...(log.requestId && { requestId: log.requestId }),
-  }
-  yield* Effect.catch((yield* Audit).write(line), noteFailure)
-})
+const noteFailure: Calls["Service"]["noteFailure"] = ({ problem, lasting }) =>
+  lasting ? Effect.void : record({ notes: [`Some state was not kept: ${problem}.`] })
 
-// While the settings are wrong, nobody knows whether queries may be recorded.
-const unsettled: Policy = { ...defaults, audit: "no-queries" }
+export const layerCalls: Layer.Layer<Calls, never, Settings | Audit | Backends> = Layer.effect(
+  Calls,
+  Effect.gen(function* () {
+    const settings = yield* Settings
+    const audit = yield* Audit
+    const decodeOverrides = overridesDecoder(yield* Backends)
 
-/**
- * Runs one call: reads the settings, keeps its log, and writes its audit line however it ends.
- * A call made within another shares that one's settings and line.
- */
-export const recorded = Effect.fnUntraced(function* <A extends object, E extends { readonly _tag: string }, R>(
-  facts: CallFacts,
-  run: (policy: Policy, log: CallLog) => Effect.Effect<A, E, R>,
-): Effect.fn.Return<A & Receipt, E | InvalidSettings, R | Settings | Audit> {
-  const outer = yield* CurrentCall
-  const log = new CallLog()
-  const audited = (log.audited = outer?.audited ?? {
-    ...facts,
-    policy: unsettled,
-    startedAt: yield* Clock.currentTimeMillis,
-  })
-  const policy = outer?.audited
-    ? Effect.succeed(audited.policy)
-    : Effect.map((yield* Settings).current, (current) => (audited.policy = current))
+    const writeLine = Effect.fnUntraced(function* ({ log, facts, policy }: Running, ending: Ending) {
+      if (facts === undefined || policy?.audit === "off") return
+      // While the settings are wrong, nobody knows whether queries may be recorded.
+      const shown = policy?.audit === "full" ? facts : { ...facts, target: "" }
+      const line = auditLineOf(shown, yield* Ref.get(log), ending, yield* Clock.currentTimeMillis)
+      yield* Effect.catch(audit.write(line), noteFailure)
+    })
 
-  const value = yield* Effect.flatMap(policy, (current) => run(current, log)).pipe(
-    Effect.onExit((exit) => (outer?.audited ? Effect.void : writeAudit(log, endingOf(exit)))),
-    Effect.provideService(CurrentCall, log),
-    Effect.ensuring(Effect.sync(() => outer?.absorb(log))),
-  )
-  return { ...value, ...log.receipt() }
-})
+    const audited: Calls["Service"]["audited"] = (tool, spanName) =>
+      Effect.fnUntraced(function* (method, input, options) {
+        const effect = spanName ? Effect.withSpan(method, spanName, { captureStackTrace: false }) : method
+        const outer = yield* Running
+        if (outer?.facts !== undefined) return { ...(yield* effect), ...receiptOf(yield* Ref.get(outer.log)) }
+
+        const caller = typeof options?.caller === "string" ? options.caller : yield* Caller
+        const facts = { tool, target: targetOf(input), caller, startedAt: yield* Clock.currentTimeMillis }
+        const current = yield* Effect.result(settings.current)
+        const call = { log: yield* Ref.make(emptyLog), facts, policy: Result.getOrUndefined(current) }
+        const answer = yield* Effect.andThen(Effect.fromResult(current), effect).pipe(
+          Effect.onExit((exit) =>
+            writeLine(call, endingOf(exit)).pipe(
+              Effect.andThen(Ref.get(call.log)),
+              Effect.flatMap((log) => addTo(outer, log)),
+            ),
+          ),
+          Effect.provideService(Running, call),
+        )
+        return { ...answer, ...receiptOf(yield* Ref.get(call.log)) }
+      })
+
+    return Calls.of({
+      audited,
+      policy: Effect.fnUntraced(function* (options, defaults) {
+        const current = (yield* Running)?.policy ?? (yield* settings.current)
+        return override(override(current, defaults), options && (yield* Effect.fromResult(decodeOverrides(options))))
+      }),
+      record,
+      note: (text) => record({ notes: [text] }),
+      noteFailure,
+      taskStarted: Effect.fnUntraced(function* (requestId) {
+        const call = yield* Running
+        yield* addTo(call, { requestId })
+        if (call !== undefined) yield* writeLine(call, { status: "started" })
+      }),
+      loggingTo: (log) => Effect.provideService(Running, { log }),
+    })
+  }),
+)

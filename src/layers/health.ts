@@ -2,26 +2,23 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
+import * as Struct from "effect/Struct"
 import type { StoreFailure } from "../domain/errors.ts"
+import { documentCodec } from "../domain/input/json.ts"
 import {
   accountAfter,
-  Gate,
+  Circuit,
+  endpointAfter,
+  EndpointCircuit,
   isAccountRefusal,
-  Link,
-  linkAfter,
-  LONGEST_TURN_MS,
-  openGate,
+  isProbeDue,
   paceLeft,
-  restLeft,
-  type Ticket,
-  turnLeft,
-  unknownLink,
+  probing,
+  unknownHealth,
 } from "../domain/routing/circuit.ts"
-import { documentCodec } from "../domain/input/json.ts"
-import { patienceMs } from "../domain/routing/latency.ts"
 import type { Route } from "../domain/routing/routes.ts"
 import { DAY, SECOND } from "../domain/time.ts"
-import { noteFailure } from "../services/CallLog.ts"
+import { Calls } from "../services/Calls.ts"
 import { Health } from "../services/Health.ts"
 import { type KeyValueStore, Store } from "../services/Store.ts"
 import { memoryKeyValueStore } from "./store/memory.ts"
@@ -30,11 +27,11 @@ const KEPT_MS = 30 * DAY
 /** How long health stays in memory after the store has failed. */
 const IN_MEMORY_MS = 10 * SECOND
 
-type ShelfName = "accounts" | "machine"
+type Namespace = "accounts" | "machine"
 
 /** One kind of record: where a route's is kept, and what it is before anything is known. */
 interface Records<A> {
-  readonly place: (route: Route) => readonly [ShelfName, string]
+  readonly place: (route: Route) => readonly [Namespace, string]
   readonly read: (text: string | undefined) => A
   readonly write: (value: A) => string
 }
@@ -45,103 +42,112 @@ const records = <A>(schema: Schema.Codec<A, unknown>, initial: A, place: Records
 }
 
 // A keyless allowance belongs to this machine's address, and a key's to everyone who uses it.
-const ownerOf = ({ key }: Route): ShelfName => (key === undefined ? "machine" : "accounts")
-const accounts = records(Gate, openGate, (route) => [ownerOf(route), `gate:${route.id}`])
-const links = records(Link, unknownLink, (route) => ["machine", `link:${route.linkId}`])
+const ownerOf = ({ key }: Route): Namespace => (key === undefined ? "machine" : "accounts")
+const accounts = records(Circuit, unknownHealth.account, (route) => [
+  ownerOf(route),
+  `account:${route.operation}:${route.accountId}`,
+])
+const endpoints = records(EndpointCircuit, unknownHealth.endpoint, (route) => [
+  "machine",
+  `endpoint:${route.operation}:${route.endpointId}`,
+])
 const paces = records(Schema.Array(Schema.Finite), [], (route) => [ownerOf(route), `pace:${route.accountId}`])
 
-export const layerHealth: Layer.Layer<Health, never, Store> = Layer.effect(
+const closed = <C extends Circuit>(circuit: C): C =>
+  circuit.cooldown === undefined ? circuit : { ...circuit, failures: 0, cooldown: undefined }
+
+export const layerHealth: Layer.Layer<Health, never, Store | Calls> = Layer.effect(
   Health,
-  Effect.map(Store, (store) => {
+  Effect.gen(function* () {
+    const store = yield* Store
+    const calls = yield* Calls
     const memory = { accounts: memoryKeyValueStore(), machine: memoryKeyValueStore() }
     const failedAt = { accounts: -Infinity, machine: -Infinity }
-    // A full disk still lets us read. Reads must follow the writes into memory, or no rest would ever be seen.
-    const onShelf = <A>(
-      name: ShelfName,
-      use: (shelf: KeyValueStore) => Effect.Effect<A, StoreFailure>,
+
+    // A full disk still lets us read. Reads must follow the writes into memory, or no cooldown would ever be seen.
+    const using = <A>(
+      name: Namespace,
+      use: (store: KeyValueStore) => Effect.Effect<A, StoreFailure>,
     ): Effect.Effect<A> =>
       Effect.flatMap(Clock.currentTimeMillis, (now) => {
         const inMemory = Effect.orDie(Effect.suspend(() => use(memory[name])))
         if (Math.abs(now - failedAt[name]) < IN_MEMORY_MS) return inMemory
         return Effect.catch(use(store[name]), (failure) => {
           failedAt[name] = now
-          return Effect.andThen(noteFailure(failure), inMemory)
+          return Effect.andThen(calls.noteFailure(failure), inMemory)
         })
       })
 
-    /** Applies `change`, which gives `undefined` to refuse. The result is the record as it was, unless refused. */
+    /** Applies `change`, which gives `undefined` to refuse. The result is the record as it then stands, unless refused. */
     const update = <A>(
       { place, read, write }: Records<A>,
       route: Route,
       change: (value: A) => A | undefined,
     ): Effect.Effect<A | undefined> => {
       const [name, key] = place(route)
-      return onShelf(name, (shelf) =>
-        shelf.update(key, KEPT_MS, (text) => {
+      return using(name, (namespace) =>
+        namespace.update(key, KEPT_MS, (text) => {
           const before = read(text)
           const after = change(before)
-          return after === undefined ? [undefined, undefined] : [before, after === before ? undefined : write(after)]
+          return [after, after === undefined || after === before ? undefined : write(after)]
         }),
       )
     }
 
-    return Health.of({
-      of: Effect.fnUntraced(function* (routes) {
-        const places = routes.flatMap((route) => [
-          accounts.place(route),
-          links.place(route),
-          ...(route.pace ? [paces.place(route)] : []),
-        ])
-        const texts = new Map<string, string | undefined>()
-        for (const name of ["accounts", "machine"] as const) {
-          const keys = places.flatMap(([shelf, key]) => (shelf === name ? [key] : []))
-          const found = keys.length === 0 ? [] : yield* onShelf(name, (shelf) => shelf.get(keys))
-          for (const [index, key] of keys.entries()) {
-            const text = found[index]
-            texts.set(key, text)
-            // So that what is known is still known, should the store fail next.
-            if (text !== undefined) yield* Effect.orDie(memory[name].set(key, text, KEPT_MS))
-          }
+    const of: Health["Service"]["of"] = Effect.fnUntraced(function* (routes) {
+      const places = routes.flatMap((route) => [
+        accounts.place(route),
+        endpoints.place(route),
+        ...(route.pace ? [paces.place(route)] : []),
+      ])
+      const texts = new Map<string, string | undefined>()
+      for (const name of ["accounts", "machine"] as const) {
+        const keys = places.flatMap(([namespace, key]) => (namespace === name ? [key] : []))
+        const found = keys.length === 0 ? [] : yield* using(name, (namespace) => namespace.get(keys))
+        for (const [index, key] of keys.entries()) {
+          const text = found[index]
+          texts.set(key, text)
+          // So that what is known is still known, should the store fail next.
+          if (text !== undefined) yield* Effect.orDie(memory[name].set(key, text, KEPT_MS))
         }
-        const one = <A>({ place, read }: Records<A>, route: Route): A => read(texts.get(place(route)[1]))
-        return routes.map((route) => ({
-          account: one(accounts, route),
-          link: one(links, route),
-          starts: one(paces, route),
-        }))
-      }),
+      }
+      const one = <A>({ place, read }: Records<A>, route: Route): A => read(texts.get(place(route)[1]))
+      return routes.map((route) => ({
+        route,
+        health: { account: one(accounts, route), endpoint: one(endpoints, route), starts: one(paces, route) },
+      }))
+    })
 
-      admit: Effect.fnUntraced(function* ({ route, health, queued }, medianMs): Effect.fn.Return<Ticket | undefined> {
-        const now = yield* Clock.currentTimeMillis
-        const { pace } = route
-        const turnMs = patienceMs(health.link, medianMs)
-        const takeTurn = <G extends Gate>(gate: G, ms: number): G | undefined =>
-          restLeft(gate.rest, now) + turnLeft(gate, now) > 0
-            ? undefined
-            : { ...gate, turnUntil: now + Math.min(ms, LONGEST_TURN_MS) }
-        // After a rest one call goes alone, as a trial. A last resort goes during the rest, and takes no turn.
-        const isTrial = health.link.rest !== undefined && takeTurn(health.link, 0) !== undefined
-        const waitsItsTurn = queued || health.account.rest !== undefined
-
-        const link = isTrial ? yield* update(links, route, (gate) => takeTurn(gate, 2 * turnMs)) : health.link
-        const account =
-          link && waitsItsTurn ? yield* update(accounts, route, (gate) => takeTurn(gate, turnMs)) : health.account
-        if (link === undefined || account === undefined) return undefined
-        const ticket = { seen: { ...health, link, account }, medianMs, hasTurn: isTrial || waitsItsTurn }
-        if (pace === undefined) return ticket
-        const slot = yield* update(paces, route, (starts) =>
-          paceLeft(starts, pace, now) > 0 ? undefined : [...starts, now].slice(-pace.calls),
+    const admit: Health["Service"]["admit"] = Effect.fnUntraced(function* ({ route, health }) {
+      const now = yield* Clock.currentTimeMillis
+      const { pace } = route
+      if (pace !== undefined) {
+        const starts = yield* update(paces, route, (before) =>
+          paceLeft(before, pace, now) > 0 ? undefined : [...before, now].slice(-pace.calls),
         )
-        return slot && ticket
-      }),
+        if (starts === undefined) return undefined
+      }
+      if (!isProbeDue(health.endpoint, route, now)) return { ...health, isProbe: false }
+      const endpoint = yield* update(endpoints, route, (before) =>
+        isProbeDue(before, route, now) ? probing(before, route, now) : undefined,
+      )
+      return endpoint && { ...health, endpoint, isProbe: true }
+    })
 
-      learn: Effect.fnUntraced(function* (route, ticket, lesson) {
+    return Health.of({
+      of,
+      admit,
+      record: Effect.fnUntraced(function* (route, permit, outcome) {
         const now = yield* Clock.currentTimeMillis
-        if (ticket.hasTurn || ticket.seen.account.rest !== undefined || isAccountRefusal(lesson)) {
-          yield* update(accounts, route, (gate) => accountAfter(gate, route, ticket, lesson, now))
+        if (permit.account.cooldown !== undefined || isAccountRefusal(outcome))
+          yield* update(accounts, route, (account) => accountAfter(account, route, permit, outcome, now))
+        yield* update(endpoints, route, (endpoint) => endpointAfter(endpoint, route, permit, outcome, now))
+      }),
+      reset: Effect.fnUntraced(function* (route) {
+        for (const operation of Struct.keys(route.backend.operations)) {
+          yield* update(accounts, { ...route, operation }, closed)
+          yield* update(endpoints, { ...route, operation }, closed)
         }
-        if (ticket.hasTurn || lesson._tag !== "Cancelled")
-          yield* update(links, route, (link) => linkAfter(link, ticket, lesson, now))
       }),
     })
   }),

@@ -1,82 +1,48 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { InvalidArguments } from "../domain/errors.ts"
-import { limits } from "../domain/limits.ts"
-import type { Hit, Page } from "../domain/results/results.ts"
-import { override, type Policy, sitesOf } from "../domain/settings/settings.ts"
-import { cutPages } from "../domain/pages/stretch.ts"
-import { checkPageUrl } from "../domain/text/url.ts"
-import { Audit } from "../services/Audit.ts"
-import { note } from "../services/CallLog.ts"
-import { Dispatcher } from "../services/Dispatcher.ts"
-import { READ_TIMEOUT_SECONDS, Reader, type ReadOptions } from "../services/Reader.ts"
-import { Settings } from "../services/Settings.ts"
+import * as Schema from "effect/Schema"
+import { inputDecoder } from "../domain/input/decode.ts"
+import { pageUrl, withinLimits } from "../domain/pages/request.ts"
+import { partOf } from "../domain/pages/stretch.ts"
 import { someOf } from "../domain/results/partial.ts"
-import { providing } from "./providing.ts"
-import { recorded } from "./calls.ts"
+import { Amount } from "../domain/settings/settings.ts"
+import { Calls } from "../services/Calls.ts"
+import { Dispatcher } from "../services/Dispatcher.ts"
+import { Reader, type ReadOptions } from "../services/Reader.ts"
 
-const READ_TOKENS = 4_000
+const READ_DEFAULTS = { maxTokens: 4_000, timeoutSeconds: 45 }
 
-/** The URL as a vendor may be asked to open it. */
-export const pageUrl = (typed: string, policy: Policy): Effect.Effect<string, InvalidArguments> => {
-  const checked = checkPageUrl(typed, sitesOf(policy))
-  return "url" in checked ? Effect.succeed(checked.url) : Effect.fail(new InvalidArguments(checked))
-}
+const decodeInput = inputDecoder(
+  Schema.Struct({
+    urls: Schema.Array(Schema.String),
+    query: Schema.optionalKey(Schema.String),
+    offset: Schema.optionalKey(Amount),
+  }),
+)
 
-/** Refuses too many URLs, or too long a text, before any vendor is asked. */
-export const withinLimits = (urls: ReadonlyArray<string>, text = ""): Effect.Effect<void, InvalidArguments> => {
-  if (urls.length === 0 || urls.length > limits.urlsPerCall) {
-    return Effect.fail(
-      new InvalidArguments({ problem: `Send 1 to ${limits.urlsPerCall} URLs a call, not ${urls.length}.` }),
-    )
-  }
-  const problem = `A query may have ${limits.queryCharacters} characters at most; this one has ${text.length}.`
-  return text.length > limits.queryCharacters ? Effect.fail(new InvalidArguments({ problem })) : Effect.void
-}
-
-export const noteUnusedQuery = ({ query, offset }: Pick<ReadOptions, "query" | "offset">): Effect.Effect<void> =>
-  query && offset ? note("With an offset the text comes in page order, so the query was not used.") : Effect.void
-
-/** The part of the pages that a call asked for. */
-export const partOf = (
-  hits: ReadonlyArray<Hit>,
-  { query = "", offset }: Pick<ReadOptions, "query" | "offset">,
-  maxTokens: number,
-): Array<Page> =>
-  offset ? cutPages(hits, "", maxTokens, Math.max(0, Math.floor(offset))) : cutPages(hits, query.trim(), maxTokens)
-
-export const layerReader: Layer.Layer<Reader, never, Dispatcher | Settings | Audit> = Layer.effect(
+export const layerReader: Layer.Layer<Reader, never, Dispatcher | Calls> = Layer.effect(
   Reader,
-  Effect.map(providing(Dispatcher, Settings, Audit), (withServices) =>
-    Reader.of({
-      read: (oneOrMore, options = {}) => {
-        const urls = Arr.ensure(oneOrMore)
-        return recorded(
-          { tool: "read", target: urls.slice(0, limits.urlsPerCall).join(" ") },
-          Effect.fnUntraced(function* (settings, log) {
-            yield* withinLimits(urls, options.query)
-            const { dispatch } = yield* Dispatcher
-            const policy = override(
-              { ...settings, maxTokens: READ_TOKENS, timeoutSeconds: READ_TIMEOUT_SECONDS },
-              options,
-            )
-            const { done, failed } = yield* someOf(urls, (typed) =>
-              Effect.flatMap(pageUrl(typed, policy), (url) => dispatch("read", { url }, policy)),
-            )
-            log.resultCount = done.length
-            yield* noteUnusedQuery(options)
-            return {
-              pages: partOf(
-                done.map(([{ value }]) => value),
-                options,
-                policy.maxTokens,
-              ),
-              failed,
-            }
-          }),
-        ).pipe(withServices, Effect.withSpan("Reader.read", {}, { captureStackTrace: false }))
+  Effect.gen(function* () {
+    const dispatcher = yield* Dispatcher
+    const calls = yield* Calls
+
+    const read = Effect.fnUntraced(
+      function* (urls: string | ReadonlyArray<string>, options: ReadOptions = {}) {
+        const input = yield* Effect.fromResult(decodeInput({ ...options, urls: Arr.ensure(urls) }))
+        yield* withinLimits(input.urls, input.query)
+        const policy = yield* calls.policy(options, READ_DEFAULTS)
+        const { done, failed } = yield* someOf(input.urls, (typed) =>
+          Effect.flatMap(pageUrl(typed, policy), (url) => dispatcher.dispatch("read", { url }, policy)),
+        )
+        const hits = done.map(({ answers }) => answers[0].value)
+        const { pages, notes } = partOf(hits, input, policy.maxTokens)
+        yield* calls.record({ resultCount: pages.length, notes })
+        return { pages, failed }
       },
-    }),
-  ),
+      calls.audited("read", "Reader.read"),
+    )
+
+    return Reader.of({ read })
+  }),
 )

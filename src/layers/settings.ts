@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs"
+import { existsSync, lstatSync, readFileSync } from "node:fs"
+import { dirname } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Json5 from "effect/encoding/Json5"
 import * as Layer from "effect/Layer"
@@ -37,6 +38,12 @@ export const layerSettings = (
     }),
   )
 
+/** Settings behind a link that points nowhere were meant to exist, as when a dotfiles folder is not mounted. */
+const isBrokenLink = (path: string): boolean =>
+  lstatSync(path, { throwIfNoEntry: false }) === undefined
+    ? path !== dirname(path) && isBrokenLink(dirname(path))
+    : !existsSync(path)
+
 /** A JSON5 file as a source of settings. One that is not `required` may be absent. */
 export const settingsFile = (path: string, required: boolean): Effect.Effect<unknown, InvalidSettings> => {
   const parse = forLatest((text: string): Result.Result<unknown, InvalidSettings> => {
@@ -47,9 +54,11 @@ export const settingsFile = (path: string, required: boolean): Effect.Effect<unk
   })
   return Effect.try({ try: () => readFileSync(path, "utf8"), catch: codeOf }).pipe(
     Effect.catch((code) =>
-      !required && (code === "ENOENT" || code === "ENOTDIR")
+      !required && (code === "ENOTDIR" || (code === "ENOENT" && !isBrokenLink(path)))
         ? Effect.succeed("")
-        : new InvalidSettings({ problem: `${path} cannot be read (${code}).` }),
+        : new InvalidSettings({
+            problem: `${path} cannot be read (${code === "ENOENT" && isBrokenLink(path) ? "it is behind a link that points nowhere" : code}).`,
+          }),
     ),
     Effect.flatMap((text) => Effect.fromResult(parse(text))),
   )

@@ -2,12 +2,10 @@ import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type { SearchError } from "../domain/errors.ts"
 import type { Page, PartialFailure, Receipt } from "../domain/results/results.ts"
-import type { Overrides } from "../domain/settings/settings.ts"
-
-export const READ_TIMEOUT_SECONDS = 45
+import type { CallOptions } from "../domain/settings/call-options.ts"
 
 /** What to keep of the pages, and settings that the call overrides. `maxTokens` is 4,000 unless given. */
-export interface ReadOptions extends Pick<Overrides, "use" | "maxTokens" | "timeoutSeconds" | "fresh" | "backends"> {
+export interface ReadOptions extends Omit<CallOptions, "count" | "merge"> {
   /** Keep the passages that answer this. Without it, the page's start comes back. */
   readonly query?: string | undefined
   /** Go on from this character, as given by `nextOffset`. It sets `query` aside. */

@@ -3,10 +3,10 @@ import type * as Effect from "effect/Effect"
 import type { SearchError } from "../domain/errors.ts"
 import type { Filters } from "../domain/query/query.ts"
 import type { Found, PartialFailure, Receipt } from "../domain/results/results.ts"
-import type { Overrides } from "../domain/settings/settings.ts"
+import type { CallOptions } from "../domain/settings/call-options.ts"
 
 /** Filters for one search, and settings that it overrides, such as `count`, `maxTokens`, `use`, `merge` and `fresh`. */
-export interface SearchOptions extends Filters, Omit<Overrides, keyof Filters | "budget" | "store" | "audit"> {
+export interface SearchOptions extends Filters, CallOptions {
   /** The most tokens of any one result's text. */
   readonly maxTokensPerResult?: number | undefined
 }

@@ -2,7 +2,7 @@ import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type { SearchError } from "../domain/errors.ts"
 import type { Receipt, SearchResult } from "../domain/results/results.ts"
-import type { Overrides } from "../domain/settings/settings.ts"
+import type { CallOptions } from "../domain/settings/call-options.ts"
 import type {
   ResearchTask,
   TavilyCrawlInput,
@@ -24,7 +24,7 @@ export const TAVILY_TIMEOUT_SECONDS = {
 } as const
 
 /** Settings that one Tavily call overrides. */
-export type TavilyOptions = Pick<Overrides, "count" | "timeoutSeconds" | "fresh" | "backends">
+export type TavilyOptions = Pick<CallOptions, "count" | "timeoutSeconds" | "fresh" | "backends" | "caller">
 
 /** A Tavily search's results, with their scores. */
 export interface TavilySearchAnswer extends Receipt {

@@ -9,8 +9,15 @@ export interface Outgoing {
   readonly body: string | undefined
 }
 
-/** Takes a reply as it arrives. Either function may end the exchange with a refusal. */
-export interface Receiver {
+/** Time and money count from when a request is written to the socket. A transport that cannot tell calls neither of these. */
+export interface Watcher {
+  /** Nothing has been written yet. `unconnected` is what to report if that never changes. */
+  readonly connecting: (unconnected: Refusal) => void
+  readonly sent: () => void
+}
+
+/** Takes a reply as it arrives. `head` and `chunk` may end the exchange with a refusal. */
+export interface Receiver extends Watcher {
   readonly head: (status: number, headers: Readonly<Record<string, string | undefined>>) => Refusal | undefined
   /** Gets the body after decompression. */
   readonly chunk: (bytes: Uint8Array) => Refusal | undefined

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as fc from "fast-check"
@@ -9,7 +10,7 @@ import { flood, holds, textOf } from "../support/fuzz.ts"
 
 const tavily = parameters(TavilySearchInput)
 const decoded = (raw: unknown, { decode }: { decode: (raw: unknown) => Effect.Effect<unknown, Error> } = tavily) =>
-  Effect.runSync(Effect.catch(decode(raw), ({ message }) => Effect.succeed(message)))
+  Effect.runSync(Effect.match(decode(raw), { onSuccess: ({ args }) => args, onFailure: ({ message }) => message }))
 
 it.each<[object, object]>([
   [{ max_results: " 3 " }, { max_results: 3 }],
@@ -65,7 +66,8 @@ it("makes valid arguments or short advice of anything", async () => {
         const result = decoded(raw, tool)
         return typeof result === "string"
           ? /^Wrong arguments: .{10,700}$/.test(result)
-          : Schema.is<Schema.Top>(tool.schema)(result)
+          : isDeepStrictEqual(decoded(result, tool), result) &&
+              (tool !== tavily || Schema.is(TavilySearchInput)(result))
       },
     ),
   )

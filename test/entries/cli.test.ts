@@ -170,7 +170,7 @@ describe("search", () => {
       message: expect.stringContaining("DEEPSEEK_BASE_URL names another host"),
     })
     expect(up.requests()).toEqual([])
-    await json(["search", "q"], { DEEPSEEK_API_KEY: `${KEY}\n`, DEEPSEEK_BASE_URL: "https://api.deepseek.com/v1" })
+    await json(["search", "q"], { DEEPSEEK_API_KEY: `${KEY}\n`, DEEPSEEK_BASE_URL: `${deepseek.baseUrl}/v1` })
     expect(up.requests().map(({ key }) => key)).toEqual([KEY])
   })
 
@@ -313,7 +313,7 @@ describe("doctor, usage and audit", () => {
     expect(report.routes).toMatchObject([
       { backend: "deepseek", keySource: "backends.deepseek.apiKey[0]", state: "resting", rest: { kind: "quota" } },
       { backend: "deepseek", keySource: "SPARE", state: "ready", latencyMs: expect.any(Number) },
-      { backend: "exa", fallback: true, state: "ready" },
+      { backend: "exa", fallback: false, state: "ready" },
     ])
     expect(report).toMatchObject({
       exit: 0,

@@ -175,14 +175,14 @@ describe("what the page saves", () => {
     expect((await dsh.search()).sources).toHaveLength(5)
   })
 
-  it("reorders and switches off, and a keyless vendor stays behind the user's own", async () => {
+  it("reorders within a group and switches off, and a keyless vendor stays behind the user's own", async () => {
     const dsh = await mountDsh({ cacheTtlMinutes: 0 }, { env })
     await dsh.page("saveOrder", { order: ["tavily", "exa", "brave", "deepseek"] })
-    for (const backend of ["brave", "deepseek", "tavily"]) {
+    for (const backend of ["deepseek", "brave", "tavily"]) {
       await dsh.search()
       await dsh.page("setEnabled", { backend, enabled: false })
     }
-    expect(asked()).toEqual(["brave", "deepseek", "tavily"])
+    expect(asked()).toEqual(["deepseek", "brave", "tavily"])
   })
 
   it("cannot send queries where the row does not permit", async () => {

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest"
-import { dshTools } from "../../src/entries/dsh/tool-list.ts"
+import { toolsOf } from "../../src/layers/tools/all.ts"
 import { asked, mountDsh, upstream } from "../support/fake-dsh.ts"
 import { byOperation, echoKey, hang, healthy, rows, sample } from "../support/upstream.ts"
 
@@ -9,7 +9,11 @@ const onlyDeepSeek = { use: ["deepseek"] }
 it("declares the tools as they are defined", async () => {
   const { tools } = await mountDsh()
   expect([...tools.values()]).toMatchObject(
-    dshTools.map(({ name, description, parameters }) => ({ name, description, parameters: parameters.jsonSchema() })),
+    toolsOf("dsh").map(({ name, description, parameters }) => ({
+      name,
+      description,
+      parameters: parameters.jsonSchema(),
+    })),
   )
 })
 
@@ -63,7 +67,7 @@ it("says that there are no results when a note would stop the host from saying i
   upstream.on("deepseek", sample("deepseek/402-no-balance"))
   upstream.on("parallel", rows([]))
   const { content } = await (await mountDsh({ use: ["deepseek", "parallel"] }, { env })).search()
-  expect(content).toMatch(/^Note: .*\nNo results found\.$/)
+  expect(content).toMatch(/^(?:Note: .*\n)+No results found\.$/)
 })
 
 it("lets no title, URL or snippet pass for another result", async () => {

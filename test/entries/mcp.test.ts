@@ -2,7 +2,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js"
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { afterAll, beforeEach, expect, it, onTestFinished } from "vitest"
 import { estimateTokens } from "../../src/domain/text/tokens.ts"
-import { mcpTools } from "../../src/entries/mcp/calls.ts"
+import { toolsOf } from "../../src/layers/tools/all.ts"
 import { homeFor, sourceCommand } from "../support/command.ts"
 import { run } from "../support/process.ts"
 import { hang, healthy, rows, sample, startUpstream } from "../support/upstream.ts"
@@ -37,7 +37,11 @@ it("lists two tools in under 1,070 characters, and five more with --tavily", asy
   expect(JSON.stringify(listed).length).toBeLessThan(1070)
   const { tools } = await (await connect({}, "--tavily")).client.listTools()
   expect(tools).toMatchObject(
-    mcpTools.map(({ name, description, parameters }) => ({ name, description, inputSchema: parameters.jsonSchema() })),
+    toolsOf("mcp").map(({ name, description, parameters }) => ({
+      name,
+      description,
+      inputSchema: parameters.jsonSchema(),
+    })),
   )
   expect(tools).toHaveLength(7)
 })

@@ -35,7 +35,7 @@ describe("webSearch", () => {
   it("maxResults is 10, and yields to a call's count, which is clamped", async () => {
     await oldHost({}, { count: 3 }).search(OLD, { query: "q" })
     const host = oldHost({ maxResults: 30 })
-    for (const count of [undefined, 4, 500, 0]) await host.search(OLD, { query: "q", count })
+    for (const count of [undefined, 4, 500, 0]) await host.search(OLD, { query: `q ${count}`, count })
     expect(upstream.requests().map(({ count }) => count)).toEqual([10, 30, 4, 50, 1])
   })
 

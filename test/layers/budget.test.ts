@@ -59,7 +59,8 @@ describe("a slow ledger", () => {
     const a = keyed("a", found)
     return Effect.gen(function* () {
       yield* slowLedger
-      expect((yield* searched({ timeoutSeconds: 1 })).error._tag).toBe("TimedOut")
+      expect((yield* searched({ timeoutSeconds: 1 })).error.message).toMatch(/timed out.*own store/)
+      yield* TestClock.adjust("3 seconds")
       expect([a.calls, yield* spending]).toEqual([[], []])
     }).pipe(run([a]))
   })

@@ -64,11 +64,13 @@ it("folds one page's URLs under the best-ranked, as it was sent", async () => {
 it.each<[string, SearchOptions, Vendor[], Vendor]>([
   ["q", {}, ["exa", "tavily"], "exa"],
   ["q lang:zh", {}, ["exa", "tavily"], "tavily"],
-  ["q before:2027", {}, ["parallel", "exa"], "exa"],
-  ["q", { country: "SG" }, ["brave", "tavily"], "tavily"],
+  ["q before:2027", {}, ["parallel", "tavily"], "tavily"],
+  ["q", { country: "SG" }, ["brave", "perplexity"], "perplexity"],
   ["q", { includeDomains: manySites(9) }, ["deepseek", "exa"], "exa"],
 ])("prefers a route that can apply the filters of %s (case %#)", async (query, options, vendors, first) => {
-  const answer = await withVendors(vendors, {}, () => Search.use((service) => service.search(query, options)))
+  const answer = await withVendors(vendors, { settings: { use: undefined } }, () =>
+    Search.use((service) => service.search(query, options)),
+  )
   expect(answer).toMatchObject({ attempts: [{ backend: first, outcome: "ok" }], notes: [] })
 })
 

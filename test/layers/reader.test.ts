@@ -38,8 +38,16 @@ it.effect(
       const { pages, failed } = yield* read(["https://here.example/", "https://gone.example/", "https://ads.example/x"])
       expect(pages.map(({ url }) => url)).toEqual(["https://here.example/"])
       expect(failed).toEqual([
-        { target: "https://gone.example/", message: expect.stringContaining("could not get the page") },
-        { target: "https://ads.example/x", message: expect.stringContaining("excludeDomains") },
+        {
+          target: "https://gone.example/",
+          _tag: "PageUnavailable",
+          message: expect.stringContaining("could not get the page"),
+        },
+        {
+          target: "https://ads.example/x",
+          _tag: "InvalidArguments",
+          message: expect.stringContaining("excludeDomains"),
+        },
       ])
       expect(first.calls).toHaveLength(6)
       expect(audit.lines.at(-1)).toMatchObject({ tool: "read", status: "ok", resultCount: 1 })

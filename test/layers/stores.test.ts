@@ -5,9 +5,12 @@ import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as TestClock from "effect/testing/TestClock"
 import { memoryKeyValueStore, memoryNamespaces } from "../../src/layers/store/memory.ts"
-import { sqliteNamespaces } from "../../src/layers/store/sqlite.ts"
+import * as Sqlite from "../../src/layers/store/sqlite.ts"
+import { layerTest } from "../../src/entries/testing/index.ts"
 import { tempDir } from "../support/process.ts"
 import { storeContract } from "../support/store-contract.ts"
+
+const sqliteNamespaces = (...args) => Effect.provide(Sqlite.sqliteNamespaces(...args), layerTest({ backends: [] }))
 
 describe("memory", () => {
   storeContract(() => Effect.map(Effect.sync(memoryNamespaces), (shelves) => [shelves, shelves]))

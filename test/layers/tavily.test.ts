@@ -6,7 +6,8 @@ import { estimateTokens } from "../../src/domain/text/tokens.ts"
 import { refusal } from "../../src/domain/backend/wire.ts"
 import { answer, hang, layerTest, memoryAudit, memorySecrets, scripted, slow } from "../../src/entries/testing/index.ts"
 import { tavilyCrawl, tavilyExtract, tavilyMap, tavilyResearch } from "../../src/layers/tools/tavily.ts"
-import { callTool } from "../../src/layers/tools/tools.ts"
+import { layerTools } from "../../src/layers/tools/tools.ts"
+import { Tools } from "../../src/services/Tools.ts"
 import { Budget } from "../../src/services/Budget.ts"
 import { Tavily } from "../../src/services/Tavily.ts"
 import { finished, found, keyless, refuse } from "../support/scripts.ts"
@@ -14,9 +15,17 @@ import { finished, found, keyless, refuse } from "../support/scripts.ts"
 const tavilyWith = (scripts, facts = {}) => scripted("tavily", scripts, { key: { variable: "TAVILY" }, ...facts })
 const run = (backends, { settings = {}, audit = undefined, variables = { TAVILY: "key" } } = {}) =>
   Effect.provide(layerTest({ backends, settings, audit, secrets: memorySecrets(variables) }))
+const callTool = (tool, args, options = {}) =>
+  Effect.provide(
+    Tools.use((tools) => tools.call(tool.name, args, options)),
+    layerTools([tool]),
+  )
 const shown = (tool, args) =>
   Effect.map(
-    finished(Effect.match(callTool(tool, args), { onSuccess: tool.render, onFailure: (error) => error.message }), 500),
+    finished(
+      Effect.match(callTool(tool, args), { onSuccess: ({ text }) => text, onFailure: (error) => error.message }),
+      500,
+    ),
     ({ value }) => value,
   )
 

@@ -174,7 +174,7 @@ describe("Redis", () => {
     expect(await search()).not.toContain("Note:")
     await spoil()
     expect(await search()).toMatch(/^Note: Some state was not kept: the store at redis:\/\/127[^]*deepseek result 1/)
-    await coerce()
+    await repair()
     await expect.poll(search, { timeout: 20_000, interval: 250 }).not.toContain("Note:")
   })
 

@@ -50,7 +50,7 @@ export interface Operation<Input, Output, Options = VendorOptions> {
   run(input: Input, call: Call<Options>): Effect.Effect<Answer<Output>, BackendError | Refusal>
   /** The most likely cost with a key. An operation without a price stays out of the ledger. */
   price?(input: Input, access: Access<Options>): Cost
-  /** The documented median latency. Requests with different figures have their latency learnt apart. */
+  /** The documented median latency. Requests with different figures have their latency recorded apart. */
   medianMs(input: Input, access: Access<Options>): number
   /** The filters that the vendor itself applies to this query. */
   filters?(input: Input, access: Access<Options>): ReadonlyArray<Filter>
@@ -70,20 +70,28 @@ export interface Backend<Options = VendorOptions> {
   readonly baseUrl?: string
   /** The user runs it: it needs `baseUrl` in the settings, and is their own without a key. */
   readonly selfHosted?: boolean
+  /** The vendor's software can also be run by the user. At another `baseUrl` it needs no key. */
+  readonly selfHostable?: boolean
+  /** It is no vendor: it opens the page itself. */
+  readonly direct?: boolean
   readonly signupUrl?: string
   readonly key?: {
     /** The usual environment variable. */
     readonly variable?: string
     /** The header that carries it bare. By default it goes in `Authorization`, after `Bearer`. */
     readonly header?: string
-    /** When this variable names another host, the key found in the usual variable is a relay's, and is left alone. */
-    readonly relayVariable?: string
+    /** The variables that point the vendor's own clients elsewhere. When one names another host, a found key is left alone. */
+    readonly endpointVariables?: ReadonlyArray<string>
+    /** In a host, a key that was found counts as one given in the settings. */
+    readonly preferredInHost?: boolean
     /** A key found in the usual variable is used only when the settings name this backend. */
     readonly onlyWhenNamed?: boolean
   }
   readonly keyless?: {
-    /** Asked without a key even when `use` does not name it. */
+    /** Asked without a key even when the settings do not name it. */
     readonly byDefault?: boolean
+    /** How to choose it and what that means, for a user whose other allowances are spent. */
+    readonly offer?: string
     /** The vendor's published keyless rate. */
     readonly pace?: Pace
     /** The usual wait after a keyless rate limit that states none. */
@@ -95,5 +103,9 @@ export interface Backend<Options = VendorOptions> {
   readonly timeoutsAreFree?: boolean
   /** The Schema fields of its own options. */
   readonly options?: Readonly<Record<string, Schema.optionalKey<Schema.Codec<unknown, unknown>>>>
+  /** Those of its options that one call may not change, since they decide where a key or a request may go. */
+  readonly settingsOnly?: ReadonlyArray<string>
+  /** For a vendor with several sites: the endpoint and the key that its options choose. */
+  variant?(options: Options): Pick<Backend, "baseUrl" | "signupUrl" | "key">
   readonly operations: { readonly [Name in OperationName]?: Operation<InputOf<Name>, OutputOf<Name>, Options> }
 }

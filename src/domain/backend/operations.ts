@@ -1,14 +1,19 @@
+import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
+import { junkReason, type JunkReason } from "../pages/junk.ts"
 import type { Query } from "../query/query.ts"
 import { Hit, tidyHit } from "../results/results.ts"
 import { matches } from "../results/filter.ts"
 import { ResearchTask, type TavilyCrawlInput, type TavilyExtractInput, TavilyUsage } from "./tavily.ts"
 import { clean, flatten, shorten } from "../text/clean.ts"
+import { refusal, type Refusal } from "./wire.ts"
 
 const Hits = Schema.Struct({
   hits: Schema.Array(Hit),
   /** An answer that the vendor generated. */
   answer: Schema.optional(Schema.String),
+  /** What the user should know of this reply, in our own words. */
+  notes: Schema.optional(Schema.Array(Schema.String)),
   /** URLs that the vendor could not open. */
   failedUrls: Schema.optional(Schema.Array(Schema.String)),
 })
@@ -49,40 +54,74 @@ export type OutputOf<Name extends OperationName> = Operations[Name]["output"]
 /** What the dispatcher knows of an operation's output, whichever backend gave it. */
 export interface OutputRules<Input, Output> {
   readonly schema: Schema.Codec<Output>
-  /** Makes it safe to store and show; none when nothing usable is left of a reply that held something. */
-  readonly tidy: (output: Output, now: number) => Output | undefined
+  /** Makes it safe to store and show, or refuses a reply of which nothing usable is left. */
+  readonly tidy: (output: Output, now: number) => Result.Result<Output, Refusal>
   readonly isEmpty?: (output: Output, input: Input) => boolean
   /** False when it should not be served again. */
   readonly isLasting?: (output: Output) => boolean
 }
 
+const noUsableUrl = refusal("upstream", {
+  reason: "no-usable-url",
+  detail: "it gave no URL that is http(s) and has no password",
+})
+
+const JUNK: Readonly<Record<JunkReason, string>> = {
+  empty: "it has no text",
+  binary: "it came as raw bytes",
+  garbled: "its text was decoded wrongly",
+  verification: "it is behind a check for robots",
+  login: "it is behind a login",
+  "needs-script": "it needs scripts to run",
+}
+
+const tidyPage = (hit: Hit, now: number): Result.Result<Hit, Refusal> => {
+  const junk = junkReason(hit)
+  if (junk !== undefined) return Result.fail(refusal("page-failed", { reason: "junk", detail: JUNK[junk] }))
+  return Result.fromNullishOr(tidyHit(hit, now), () => noUsableUrl)
+}
+
+const tidyHits = ({ hits, answer, notes, failedUrls }: Hits, now: number): Result.Result<Hits, Refusal> => {
+  const kept = hits.flatMap((hit) => tidyHit(hit, now) ?? [])
+  if (hits.length > 0 && kept.length === 0) return Result.fail(noUsableUrl)
+  return Result.succeed({ hits: kept, answer: answer && clean(answer), notes, failedUrls: failedUrls?.map(flatten) })
+}
+
 const hitsRules: OutputRules<unknown, Hits> = {
   schema: Hits,
-  tidy: ({ hits, answer, failedUrls }, now) => {
-    const kept = hits.flatMap((hit) => tidyHit(hit, now) ?? [])
-    if (hits.length > 0 && kept.length === 0) return undefined
-    return { hits: kept, answer: answer && clean(answer), failedUrls: failedUrls?.map(flatten) }
-  },
+  tidy: tidyHits,
   isLasting: ({ failedUrls }) => !failedUrls?.length,
 }
 
-const tidyTask = (task: ResearchTask, now: number): ResearchTask => ({
-  ...task,
-  ...(task.report && { report: clean(task.report) }),
-  sources: task.sources.map((source) => tidyHit(source, now) ?? { url: "", text: "" }),
-})
+/** Among several pages, one that is junk counts as one that could not be opened. */
+const tidyPages = ({ hits, failedUrls = [], ...rest }: Hits, now: number): Result.Result<Hits, Refusal> => {
+  const junk = new Set(hits.filter(junkReason))
+  const pages = {
+    hits: hits.filter((hit) => !junk.has(hit)),
+    failedUrls: [...failedUrls, ...[...junk].map(({ url }) => url)],
+  }
+  return tidyHits({ ...rest, ...pages }, now)
+}
+
+const tidyTask = (task: ResearchTask, now: number): Result.Result<ResearchTask> =>
+  Result.succeed({
+    ...task,
+    ...(task.report && { report: clean(task.report) }),
+    sources: task.sources.map((source) => tidyHit(source, now) ?? { url: "", text: "" }),
+  })
 
 export const outputRules: { readonly [Name in OperationName]: OutputRules<InputOf<Name>, OutputOf<Name>> } = {
   search: { ...hitsRules, isEmpty: ({ hits }, query) => !hits.some((hit) => matches(hit, query)) },
-  read: { schema: Hit, tidy: tidyHit },
-  extract: hitsRules,
-  crawl: hitsRules,
+  read: { schema: Hit, tidy: tidyPage },
+  extract: { ...hitsRules, tidy: tidyPages },
+  // A crawl is too dear to repeat for one page that failed, so it is cached without that page.
+  crawl: { schema: Hits, tidy: tidyPages },
   map: hitsRules,
   // A started task is stored too: the same question then resumes it, rather than paying for another.
   research: { schema: ResearchTask, tidy: tidyTask, isLasting: (task) => task.status !== "failed" },
   researchStatus: { schema: ResearchTask, tidy: tidyTask, isLasting: (task) => task.status === "completed" },
   usage: {
     schema: TavilyUsage,
-    tidy: (usage) => ({ ...usage, ...(usage.plan && { plan: shorten(flatten(usage.plan), 40) }) }),
+    tidy: (usage) => Result.succeed({ ...usage, ...(usage.plan && { plan: shorten(flatten(usage.plan), 40) }) }),
   },
 }

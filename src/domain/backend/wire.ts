@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import type { Answer, Call } from "./backend.ts"
+import type { BackendError } from "../errors.ts"
 import type { Attempt } from "../results/results.ts"
 import { DAY, SECOND } from "../time.ts"
 
@@ -28,15 +29,34 @@ export interface WireReply {
   readonly receivedAt: number
 }
 
+/** Decisions rest on these, never on the wording of a message. */
+export type Reason =
+  /** The connection was never answered, so the endpoint is not asked again in this call. */
+  | "connect-timeout"
+  /** The connection ended early, as one does that the server closed while it was idle. */
+  | "connection-closed"
+  /** Our own timeout or deadline ended the wait. */
+  | "cut-short"
+  /** It found nothing, and cannot vouch for that. The call fails over, but this is no outage. */
+  | "no-hits"
+  /** It gave something that is not the page, such as a wall, and will charge for it. */
+  | "junk"
+  | "no-usable-url"
+  | "over-budget"
+
 /** A backend's failure, classified. `detail` and `cure` are our own words, never the reply's. */
 export interface Refusal {
   readonly _tag: "Refusal"
   readonly kind: Exclude<Attempt["outcome"], "ok" | "empty" | "cancelled">
+  /** What sets it apart from others of its kind, where the dispatcher treats it differently. */
+  readonly reason?: Reason | undefined
   readonly status?: number | undefined
   /** The wait that the vendor stated. */
   readonly waitMs?: number | undefined
   readonly detail?: string | undefined
   readonly cure?: string | undefined
+  /** The typed error that it was made from, which the caller then gets as it is. */
+  readonly error?: BackendError
 }
 
 /** Classifies a failure; the dispatcher makes the typed error of it. */
@@ -48,12 +68,6 @@ export const refusal = (kind: Refusal["kind"], facts: Omit<Refusal, "_tag" | "ki
 
 /** A reply that fits no known form is a failure, never "no results". */
 export const unreadable: Refusal = refusal("upstream", { detail: "its reply fits no known form" })
-
-/** The `detail` of a connection that ended early, as one does that the server closed while it was idle. */
-export const CONNECTION_CLOSED = "the connection closed before the reply ended"
-
-/** The `detail` of a connection that was never answered. */
-export const CONNECT_TIMED_OUT = "connecting timed out"
 
 /** What a status means unless the vendor says otherwise. */
 export const kindOfStatus = (status: number): Refusal["kind"] => {

@@ -28,3 +28,13 @@ export const cutPages = (hits: ReadonlyArray<Hit>, words: string, maxTokens: num
     }
   })
 }
+
+/** The part of the pages that a call asked for. */
+export const partOf = (
+  hits: ReadonlyArray<Hit>,
+  { query = "", offset }: { readonly query?: string; readonly offset?: number },
+  maxTokens: number,
+): { readonly pages: ReadonlyArray<Page>; readonly notes: ReadonlyArray<string> } => ({
+  pages: offset ? cutPages(hits, "", maxTokens, Math.floor(offset)) : cutPages(hits, query.trim(), maxTokens),
+  notes: query && offset ? ["With an offset the text comes in page order, so the query was not used."] : [],
+})

@@ -1,4 +1,5 @@
 import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
 import { parseDay, parseLastDay } from "../text/dates.ts"
 import { InvalidArguments } from "../errors.ts"
 import { limits } from "../limits.ts"
@@ -26,6 +27,19 @@ export interface Filters {
   /** A two-letter code, such as `DE`. */
   readonly country?: string | undefined
 }
+
+const Text = Schema.optionalKey(Schema.String)
+const Texts = Schema.optionalKey(Schema.Array(Schema.String))
+
+export const filterFields = {
+  includeDomains: Texts,
+  excludeDomains: Texts,
+  after: Text,
+  before: Text,
+  recency: Schema.optionalKey(Schema.Literals(["day", "week", "month", "year"])),
+  language: Text,
+  country: Text,
+} satisfies Record<keyof Filters, Schema.Top>
 
 /** One search, as every backend gets it: operators, arguments and settings together. */
 export interface Query extends Sites {
@@ -112,16 +126,20 @@ const narrow = (lists: ReadonlyArray<ReadonlyArray<string>>): ReadonlyArray<stri
   return given.length > 0 && shared.length === 0 ? undefined : [...new Set(shared)]
 }
 
+export const checkQueryLength = (text: string): Result.Result<string, InvalidArguments> =>
+  text.length > limits.queryCharacters
+    ? refuse(
+        `A query may have ${limits.queryCharacters} characters at most; this one has ${text.length}. Send its key words.`,
+      )
+    : Result.succeed(text)
+
 /** Makes one `Query` of the text's operators, the call's filters and the settings' sites. */
 export const parseQuery = (
   text: string,
   context: { readonly count: number; readonly filters: Filters; readonly sites: Sites; readonly now: number },
 ): Result.Result<ParsedQuery, InvalidArguments> => {
-  if (text.length > limits.queryCharacters) {
-    return refuse(
-      `A query may have ${limits.queryCharacters} characters at most; this one has ${text.length}. Send its key words.`,
-    )
-  }
+  const checked = checkQueryLength(text)
+  if (Result.isFailure(checked)) return Result.fail(checked.failure)
   const line = flatten(text)
   const typed = readOperators(line)
   const words = typed.words || typed.include.join(" ")

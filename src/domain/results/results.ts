@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema"
+import type { SearchError } from "../errors.ts"
 import { toIsoDate } from "../text/dates.ts"
 import { clean, flatten, shorten } from "../text/clean.ts"
 import { passableUrl } from "../text/url.ts"
@@ -64,6 +65,11 @@ export const Attempt = Schema.Struct({
     "cancelled",
   ]),
   ms: Schema.Finite,
+  /** The HTTP status of a failure, and its cause in our own words. */
+  status: Schema.optional(Schema.Int),
+  detail: Schema.optional(Schema.String),
+  /** It ended before anything was written to the socket, so the vendor never saw it. */
+  unsent: Schema.optional(Schema.Literal(true)),
 })
 /** One request to one backend, and how it ended. */
 export type Attempt = typeof Attempt.Type
@@ -74,8 +80,8 @@ export interface TimedAttempt extends Attempt {
 }
 
 /** Attempts as the audit and the command's JSON give them. */
-export const untimed = (attempts: ReadonlyArray<Attempt>): Array<Attempt> =>
-  attempts.map(({ backend, outcome, ms }) => ({ backend, outcome, ms }))
+export const untimed = (attempts: ReadonlyArray<TimedAttempt>): Array<Attempt> =>
+  attempts.map(({ startMs: _, ...attempt }) => attempt)
 
 /** How a call was served and what it cost. */
 export interface Receipt {
@@ -109,5 +115,7 @@ export interface Page extends Hit {
 export interface PartialFailure {
   /** The URL or query. */
   readonly target: string
+  /** The tag of its error. */
+  readonly _tag: SearchError["_tag"]
   readonly message: string
 }

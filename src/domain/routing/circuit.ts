@@ -1,85 +1,75 @@
 import * as Schema from "effect/Schema"
 import type { Pace } from "../backend/backend.ts"
+import type { Refusal } from "../backend/wire.ts"
+import { DAY, HOUR, MINUTE, SECOND } from "../time.ts"
 import { Latencies, withLatency } from "./latency.ts"
 import type { Route } from "./routes.ts"
-import { DAY, HOUR, MINUTE, SECOND } from "../time.ts"
-import { refusal, type Refusal } from "../backend/wire.ts"
 
-const Rest = Schema.Struct({
+const Cooldown = Schema.Struct({
   kind: Schema.Literals(["auth", "quota", "rate-limited", "upstream", "unreachable", "timeout"]),
   since: Schema.Finite,
   until: Schema.Finite,
-  /** How many rests came straight before this one. */
-  level: Schema.Int,
   status: Schema.optional(Schema.Int),
   detail: Schema.optional(Schema.String),
   cure: Schema.optional(Schema.String),
 })
-export type Rest = typeof Rest.Type
+export type Cooldown = typeof Cooldown.Type
 
-/** Whether calls may pass. A rest stays after its end, until one trial call has succeeded. */
-export const Gate = Schema.Struct({
+/** The state of an account or an endpoint. A cooldown stays past its end, until a call has succeeded. */
+export const Circuit = Schema.Struct({
   /** Goes up with each failure that counts. A failure from an earlier epoch was in flight with it, and does not. */
   epoch: Schema.Int,
-  rest: Schema.optional(Rest),
-  /** One call has the turn until then. */
-  turnUntil: Schema.optional(Schema.Finite),
-  /** Calls that took their turn and were answered, since the last rest. */
-  answers: Schema.optional(Schema.Int),
+  /** Consecutive failures. */
+  failures: Schema.Int,
+  cooldown: Schema.optional(Cooldown),
 })
-export type Gate = typeof Gate.Type
+export type Circuit = typeof Circuit.Type
 
-/** What this machine has learnt of the way to an endpoint. */
-export const Link = Schema.Struct({
-  ...Gate.fields,
-  strikes: Schema.Int,
+export const EndpointCircuit = Schema.Struct({
+  ...Circuit.fields,
   /** True once it has replied, false if it was tried and never has. */
-  connects: Schema.optional(Schema.Boolean),
+  hasReplied: Schema.optional(Schema.Boolean),
   latencies: Latencies,
 })
-export type Link = typeof Link.Type
-
-export const openGate: Gate = { epoch: 0 }
-export const unknownLink: Link = { epoch: 0, strikes: 0, latencies: {} }
+export type EndpointCircuit = typeof EndpointCircuit.Type
 
 export interface RouteHealth {
-  /** Rests that the vendor imposed on the key, or on this address when keyless. */
-  readonly account: Gate
-  /** Rests that we imposed after outages. */
-  readonly link: Link
+  /** Cooldowns that the vendor imposed on the key, or on this address when keyless. */
+  readonly account: Circuit
+  /** Cooldowns that we imposed after outages, as this machine saw them. */
+  readonly endpoint: EndpointCircuit
   /** When its latest paced requests began. */
   readonly starts: ReadonlyArray<number>
 }
 
-/** How an attempt ended, as far as health is concerned. A cancel teaches nothing. */
-export type Lesson =
-  | { readonly _tag: "Answered" | "Overtaken"; readonly ms: number }
-  | { readonly _tag: "Cancelled" }
-  | Refusal
-
-/** What an attempt saw of its route's health when it began. */
-export interface Ticket {
-  readonly seen: RouteHealth
-  /** The documented median of its kind of request. */
-  readonly medianMs: number
-  /** It holds a turn, which it must give back. */
-  readonly hasTurn: boolean
+export const unknownHealth: RouteHealth = {
+  account: { epoch: 0, failures: 0 },
+  endpoint: { epoch: 0, failures: 0, latencies: {} },
+  starts: [],
 }
 
-export const UNTIL_KEY_CHANGES_MS = 365 * DAY
-export const LONGEST_TURN_MS = 10 * SECOND
-export const SHORTEST_REST_MS = SECOND / 4
-const STRIKES_TO_REST = 3
+/** The leave to make one attempt, with its route's health at that moment. */
+export interface Permit extends RouteHealth {
+  /** It goes alone at the end of a cooldown, to find out whether the outage is over. */
+  readonly isProbe: boolean
+}
 
-/** What is left of a rest. One that began in the future is from before the clock was set back, and is over. */
-export const restLeft = (rest: Rest | undefined, now: number): number =>
-  rest === undefined || now < rest.since - MINUTE ? 0 : Math.max(0, rest.until - now)
+export type Outcome = { readonly _tag: "Answered"; readonly ms: number } | Refusal
 
-export const turnLeft = ({ turnUntil = 0 }: Gate, now: number): number =>
-  turnUntil - now > LONGEST_TURN_MS ? 0 : Math.max(0, turnUntil - now)
+/** What is left of a cooldown. One that began in the future is from before the clock was set back, and is over. */
+export const cooldownLeft = ({ cooldown }: Circuit, now: number): number =>
+  cooldown === undefined || now < cooldown.since - MINUTE ? 0 : Math.max(0, cooldown.until - now)
 
-/** After so many answers in a row the limit is over, and the calls that still wait need not go one at a time. */
-export const hasRecovered = ({ answers = 0 }: Gate): boolean => answers >= 3
+/** The refusal that a route's cooldown stands for, if it has one now. */
+export const cooldownRefusal = (
+  { account, endpoint }: RouteHealth,
+  now: number,
+): RefusalOf<Cooldown["kind"]> | undefined => {
+  const circuit = [account, endpoint].find((each) => cooldownLeft(each, now) > 0)
+  if (circuit?.cooldown === undefined) return undefined
+  const { kind, status, detail, cure } = circuit.cooldown
+  return { _tag: "Refusal", kind, status, detail, cure, waitMs: cooldownLeft(circuit, now) }
+}
 
 // Requests do not arrive as evenly as they leave.
 const PACE_MARGIN = 1.05
@@ -90,72 +80,104 @@ export const paceLeft = (starts: ReadonlyArray<number>, pace: Pace | undefined, 
   return Math.max(0, Math.ceil(oldest + pace.perMs * PACE_MARGIN - now))
 }
 
-/** The refusal that a rest stands for. */
-export const refusalOfRest = (rest: Rest, now: number): Refusal =>
-  refusal(rest.kind, { status: rest.status, detail: rest.detail, cure: rest.cure, waitMs: restLeft(rest, now) })
+/** The time that a route of the user's own has before a keyless vendor may see the query. */
+export const graceMs = ({ medianMs }: Route): number => Math.max(5 * SECOND, 2 * medianMs)
 
-const resting = <G extends Gate>(
-  gate: G,
-  kind: Rest["kind"],
-  lesson: Lesson,
-  ms: (level: number) => number,
+/** The endpoint's cooldown is over, or so nearly that a call would otherwise wait for it. */
+export const isProbeDue = (endpoint: Circuit, route: Route, now: number): boolean =>
+  endpoint.cooldown !== undefined && cooldownLeft(endpoint, now) <= graceMs(route)
+
+/** Keeps other calls away for as long as a probe may take. */
+export const probing = (endpoint: EndpointCircuit, route: Route, now: number): EndpointCircuit => ({
+  ...endpoint,
+  cooldown: endpoint.cooldown && { ...endpoint.cooldown, since: now, until: now + 2 * graceMs(route) },
+})
+
+type RefusalOf<Kind> = Refusal & { readonly kind: Kind }
+
+export const isAccountRefusal = (outcome: Outcome): outcome is RefusalOf<"auth" | "quota" | "rate-limited"> =>
+  outcome._tag === "Refusal" && ["auth", "quota", "rate-limited"].includes(outcome.kind)
+
+/** A fault of one page, or a query with no hits, is never an outage. */
+export const isOutage = (outcome: Outcome | undefined): outcome is RefusalOf<"upstream" | "unreachable" | "timeout"> =>
+  outcome?._tag === "Refusal" &&
+  ["upstream", "unreachable", "timeout"].includes(outcome.kind) &&
+  outcome.reason !== "no-hits"
+
+const cooldownOf = (
+  { kind, status, detail, cure }: RefusalOf<Cooldown["kind"]>,
+  ms: number,
   now: number,
-): G => {
-  const level = gate.rest === undefined ? 0 : gate.rest.level + 1
-  const { status, detail, cure } = lesson._tag === "Refusal" ? lesson : refusal(kind)
-  return {
-    ...gate,
-    epoch: gate.epoch + 1,
-    answers: 0,
-    rest: { kind, since: now, until: now + ms(level), level, status, detail, cure },
-  }
-}
+): Cooldown => ({
+  kind,
+  since: now,
+  until: now + ms,
+  status,
+  detail,
+  cure,
+})
 
-const accountRestMs = (route: Route, { kind, waitMs }: Refusal, level: number): number => {
+const doubling = (firstMs: number, times: number, longestMs: number): number =>
+  Math.min(firstMs * 2 ** times, longestMs)
+
+const accountCooldownMs = ({ key, backend }: Route, { kind, waitMs }: Refusal, failures: number): number => {
   if (kind === "quota") return HOUR
-  // With no key to change, it is the server's operator who mends it, and will try again at once.
-  if (kind === "auth")
-    return route.key === undefined ? 10 * SECOND : route.keyWasFound ? UNTIL_KEY_CHANGES_MS : 10 * MINUTE
-  if (waitMs !== undefined) return Math.min(Math.max(waitMs, SHORTEST_REST_MS), DAY)
-  const usual = (route.key === undefined ? route.backend.keyless?.waitMs : undefined) ?? route.backend.waitMs ?? SECOND
-  return Math.min(usual * 2 ** level, HOUR)
+  // With no key to change, it is the server's operator who fixes it, and will try again at once.
+  if (kind === "auth") return key === undefined ? 10 * SECOND : doubling(10 * MINUTE, failures - 1, DAY)
+  if (waitMs !== undefined && waitMs >= 0) return Math.min(Math.max(waitMs, SECOND / 4), DAY)
+  return doubling(
+    (key === undefined ? backend.keyless?.waitMs : undefined) ?? backend.waitMs ?? SECOND,
+    failures - 1,
+    HOUR,
+  )
 }
 
-const afterTurn = <G extends Gate>(gate: G, ticket: Ticket): G =>
-  ticket.hasTurn ? { ...gate, turnUntil: undefined } : gate
+export const accountAfter = (
+  account: Circuit,
+  route: Route,
+  permit: Permit,
+  outcome: Outcome,
+  now: number,
+): Circuit => {
+  const isNews = permit.account.epoch === account.epoch
+  // An answer to a request sent before the cooldown began says nothing of the cooldown.
+  if (outcome._tag === "Answered") return { ...account, failures: 0, ...(isNews && { cooldown: undefined }) }
+  if (!isAccountRefusal(outcome)) return account
 
-export const isAccountRefusal = (
-  lesson: Lesson,
-): lesson is Refusal & { readonly kind: "auth" | "quota" | "rate-limited" } =>
-  lesson._tag === "Refusal" && (lesson.kind === "auth" || lesson.kind === "quota" || lesson.kind === "rate-limited")
-
-export const accountAfter = (before: Gate, route: Route, ticket: Ticket, lesson: Lesson, now: number): Gate => {
-  const gate = afterTurn(before, ticket)
-  const isNews = ticket.seen.account.epoch === gate.epoch
-  // An answer to a request sent before the rest began says nothing of the rest.
-  if (lesson._tag === "Answered") return isNews ? { ...gate, rest: undefined, answers: (gate.answers ?? 0) + 1 } : gate
-  if (!isAccountRefusal(lesson)) return gate
-  const isLonger = accountRestMs(route, lesson, 0) > restLeft(gate.rest, now) + SECOND / 2
-  if (!isNews && !isLonger) return gate
-  const counted = isNews && gate.rest?.kind === lesson.kind ? gate : { ...gate, rest: undefined }
-  return resting(counted, lesson.kind, lesson, (level) => accountRestMs(route, lesson, level), now)
+  const failures = account.cooldown?.kind === outcome.kind ? Math.max(1, account.failures + Number(isNews)) : 1
+  const ms = accountCooldownMs(route, outcome, failures)
+  if (ms <= cooldownLeft(account, now)) return account
+  return { epoch: account.epoch + 1, failures, cooldown: cooldownOf(outcome, ms, now) }
 }
 
-export const linkAfter = (before: Link, ticket: Ticket, lesson: Lesson, now: number): Link => {
-  let link = afterTurn(before, ticket)
-  if (lesson._tag === "Cancelled") return link
-  if (lesson._tag !== "Refusal") {
-    link = { ...link, latencies: withLatency(link.latencies, ticket.medianMs, lesson.ms, lesson._tag === "Answered") }
-  }
-  const kind = lesson._tag === "Refusal" ? lesson.kind : lesson._tag === "Overtaken" ? "timeout" : undefined
-  if (kind === undefined) return { ...link, connects: true, strikes: 0, rest: undefined }
-  if (kind !== "upstream" && kind !== "unreachable" && kind !== "timeout") return { ...link, connects: true }
+const FAILURES_TO_OPEN = 3
 
-  link = { ...link, connects: kind === "upstream" || (link.connects ?? false) }
-  // A last resort that fails during a rest does not lengthen it.
-  if (ticket.seen.link.epoch !== link.epoch || restLeft(link.rest, now) > 0) return link
-  link = { ...link, strikes: link.strikes + 1 }
-  if (link.strikes < STRIKES_TO_REST) return { ...link, epoch: link.epoch + 1 }
-  const longest = kind === "unreachable" || !link.connects ? HOUR : 5 * MINUTE
-  return resting(link, kind, lesson, (level) => Math.min(30 * SECOND * 2 ** level, longest), now)
+/** A site is no backend of ours. All that is kept of one is that it cannot be reached from here. */
+const siteAfter = (site: EndpointCircuit, outcome: Outcome, now: number): EndpointCircuit => {
+  if (isOutage(outcome) && outcome.kind === "unreachable") return { ...site, cooldown: cooldownOf(outcome, HOUR, now) }
+  return site.cooldown === undefined ? site : unknownHealth.endpoint
+}
+
+export const endpointAfter = (
+  endpoint: EndpointCircuit,
+  route: Route,
+  permit: Permit,
+  outcome: Outcome,
+  now: number,
+): EndpointCircuit => {
+  if (route.backend.direct) return siteAfter(endpoint, outcome, now)
+  const { epoch } = endpoint
+  if (outcome._tag === "Answered")
+    return { epoch, failures: 0, hasReplied: true, latencies: withLatency(endpoint, route.medianMs, outcome.ms) }
+  if (!isOutage(outcome)) return endpoint.hasReplied ? endpoint : { ...endpoint, hasReplied: true }
+
+  const hasReplied = endpoint.hasReplied === true || outcome.kind === "upstream"
+  // A last resort that fails during a cooldown does not lengthen it.
+  const counts = permit.endpoint.epoch === epoch && (permit.isProbe || cooldownLeft(endpoint, now) === 0)
+  if (!counts) return { ...endpoint, hasReplied }
+  const failures = endpoint.failures + 1
+  const longestMs = outcome.kind === "unreachable" || !hasReplied ? HOUR : 5 * MINUTE
+  const ms = doubling(30 * SECOND, failures - FAILURES_TO_OPEN, longestMs)
+  const cooldown = failures < FAILURES_TO_OPEN ? undefined : cooldownOf(outcome, ms, now)
+  return { ...endpoint, epoch: epoch + 1, failures, hasReplied, cooldown }
 }

@@ -1,40 +1,40 @@
 import * as Schema from "effect/Schema"
+import { SECOND } from "../time.ts"
 
-/** Recent attempts as `[ms, finished]`, oldest first, under the documented median of their kind of request. */
-export const Latencies = Schema.Record(Schema.String, Schema.Array(Schema.Tuple([Schema.Finite, Schema.Boolean])))
+/** The times of recent answers, oldest first, under the documented median of their kind of request. */
+export const Latencies = Schema.Record(Schema.String, Schema.Array(Schema.Finite))
 export type Latencies = typeof Latencies.Type
 
-// One attempt in 21 outlasts the slowest of the 20 before it, so that one stands for the 95th percentile.
-const WINDOW = 20
-export const SHORTEST_PATIENCE_MS = 300
-export const LONGEST_PATIENCE_MS = 5_000
-/** Two unanswered attempts come before any fallback, and together must not take longer than the longest patience. */
-const LONGEST_BACK_OFF_MS = LONGEST_PATIENCE_MS / 2
+const KEPT = 20
+const ENOUGH = 5
+const SHORTEST_HEDGE_DELAY_MS = 0.3 * SECOND
+const LONGEST_HEDGE_DELAY_MS = 5 * SECOND
+// A hedge cuts the slowest replies short, so they are never seen. Without a margin the delay would only ever fall.
+const MARGIN = 1.25
+const MOST_DOUBLINGS = 2
 
-export const withLatency = (latencies: Latencies, medianMs: number, ms: number, finished: boolean): Latencies => ({
-  ...latencies,
-  [medianMs]: [...(latencies[medianMs] ?? []).slice(1 - WINDOW), [Math.round(ms), finished]],
-})
+const quantile = (times: ReadonlyArray<number>, share: number): number | undefined =>
+  times.toSorted((a, b) => a - b)[Math.floor(share * (times.length - 1))]
 
-/** How long to wait for an attempt before starting the next. `strikes` counts the calls in a row that the route failed. */
-export const patienceMs = (
-  { latencies, strikes }: { readonly latencies: Latencies; readonly strikes: number },
-  medianMs: number,
-): number => {
+interface History {
+  readonly latencies: Latencies
+  /** Failures in a row. A backend that has become slower loses every race, and is seen again only if we wait longer. */
+  readonly failures: number
+}
+
+/** Adds an answer's time. It also stands for the attempts that were cut short just before it. */
+export const withLatency = ({ latencies, failures }: History, medianMs: number, ms: number): Latencies => {
+  const added = Array.from({ length: 1 + Math.min(failures, MOST_DOUBLINGS) }, () => Math.round(ms))
+  return { ...latencies, [medianMs]: [...(latencies[medianMs] ?? []), ...added].slice(-KEPT) }
+}
+
+/** How long to wait for an attempt before starting the next. */
+export const hedgeDelayMs = ({ latencies, failures }: History, medianMs: number): number => {
   const recent = latencies[medianMs] ?? []
-  const slowest = (finished: boolean): number =>
-    Math.max(0, ...recent.map(([ms, done]) => (done === finished ? ms : 0)))
-  const seen = Math.max(slowest(true), recent.length < WINDOW ? 2 * medianMs : 0, SHORTEST_PATIENCE_MS)
-  // An attempt that we cut short took at least that long, and leaving it out would make us ever less patient.
-  // But it may have hung, so it can at most double what was seen. A route that has really become slower finishes
-  // nothing until we wait longer, so that bound doubles again with each strike.
-  const backedOff = strikes > 0 ? Math.min(seen * 2 ** strikes, LONGEST_BACK_OFF_MS) : 0
-  const cutShort = Math.min(slowest(false), Math.max(2 * (slowest(true) || medianMs), backedOff))
-  return Math.min(Math.max(seen, cutShort), LONGEST_PATIENCE_MS)
+  const usual = recent.length < ENOUGH ? 2 * medianMs : MARGIN * (quantile(recent, 0.9) ?? 0)
+  const delay = Math.max(usual, SHORTEST_HEDGE_DELAY_MS) * 2 ** Math.min(failures, MOST_DOUBLINGS)
+  return Math.min(delay, LONGEST_HEDGE_DELAY_MS)
 }
 
-/** The median of the recent attempts that finished. */
-export const recentMedianMs = (latencies: Latencies): number | undefined => {
-  const finished = Object.values(latencies).flatMap((recent) => recent.flatMap(([ms, done]) => (done ? [ms] : [])))
-  return finished.sort((a, b) => a - b)[Math.floor(finished.length / 2)]
-}
+export const recentMedianMs = (latencies: Latencies): number | undefined =>
+  quantile(Object.values(latencies).flat(), 0.5)

@@ -1,208 +1,143 @@
-import type { BackendError } from "../errors.ts"
-import { paceLeft, restLeft, type RouteHealth, SHORTEST_REST_MS, turnLeft } from "./circuit.ts"
-import { LONGEST_PATIENCE_MS, SHORTEST_PATIENCE_MS } from "./latency.ts"
-import type { Route } from "./routes.ts"
-import { CONNECT_TIMED_OUT, CONNECTION_CLOSED } from "../backend/wire.ts"
-
-export interface Candidate {
-  readonly route: Route
-  readonly health: RouteHealth
-  /** This call has met the route's rate limit, so it waits its turn there. */
-  readonly queued: boolean
-}
-
-/** One attempt of this call. Its times count from the call's start. */
-export interface Try {
-  readonly route: Route
-  readonly startedAt: number
-  readonly patienceMs: number
-  /** Its route has never connected, or is resting after an outage. */
-  readonly longShot: boolean
-  readonly end?: { readonly at: number; readonly result: BackendError | "empty" }
-}
-
-export interface Race {
-  readonly candidates: ReadonlyArray<Candidate>
-  readonly tries: ReadonlyArray<Try>
-  readonly hedge: boolean
-  readonly repeatable: boolean
-  readonly elapsedMs: number
-  readonly deadlineMs: number
-  /** The wall clock, by which rests are kept. */
-  readonly now: number
-}
+import { cooldownLeft, paceLeft } from "./circuit.ts"
+import { type Grace, graceOf } from "./grace.ts"
+import {
+  type Attempt,
+  type Candidate,
+  hasAnswered,
+  hasFailed,
+  isFlying,
+  isOnTheWire,
+  isRuledOut,
+  type Race,
+  triesOn,
+} from "./race.ts"
+import { isOwn } from "./routes.ts"
 
 export type Step =
-  | { readonly _tag: "Ask"; readonly candidate: Candidate; readonly longShot: boolean }
-  /** Until then, or until an attempt ends. */
+  | { readonly _tag: "Ask"; readonly candidate: Candidate }
+  /** Until then, or until an attempt reports. */
   | { readonly _tag: "Wait"; readonly ms: number }
   | { readonly _tag: "Stop" }
 
+/** However slow a route is, the next gets a chance after this share of the deadline. */
+export const SHARE_OF_DEADLINE = 0.4
 const MOST_TRIES = 3
 const RETRY_PAUSES_MS = [0, 100, 400]
-const TURN_POLL_MS = 25
+/** Attempts end by themselves at the deadline. One that has not ended this long after is stuck in the store. */
+const OVERTIME_MS = 100
 
-// In the order in which they are asked.
-const Rank = { fresh: 0, again: 1, neverConnected: 2, resting: 3, neverConnectedAgain: 4 } as const
+/** Our own reader costs nothing, so asking a vendor beside it cannot double a bill. */
+const mayHedge = ({ hedge, hasHedgeBudget }: Race, { route }: Attempt): boolean =>
+  hedge && (hasHedgeBudget || route.backend.direct === true)
 
-const errorOf = ({ end }: Try): BackendError | undefined => (end?.result === "empty" ? undefined : end?.result)
-const isFlying = ({ end }: Try): boolean => end === undefined
-const isOutage = (error: BackendError | undefined): boolean =>
-  error?._tag === "UpstreamFailure" || error?._tag === "Unreachable" || error?._tag === "TimedOut"
+/** When an attempt has been silent for long enough that another may start beside it. */
+const overdueAt = (race: Race, attempt: Attempt): number =>
+  race.repeat !== undefined || !isOnTheWire(attempt)
+    ? Infinity
+    : attempt.since + (mayHedge(race, attempt) ? attempt.hedgeDelayMs : race.deadlineMs * SHARE_OF_DEADLINE)
 
-/** A refusal uses up no try. */
-const isUsedUp = (each: Try): boolean => isFlying(each) || isOutage(errorOf(each))
-
-/** Whether asking again cannot help, given what this call has seen. */
-const isRuledOut = ({ route }: Candidate, tries: ReadonlyArray<Try>): boolean =>
-  tries.some((each) => {
-    const error = errorOf(each)
-    if (each.end?.result === "empty" || error?._tag === "PageUnavailable") return each.route.backend === route.backend
-    if (error?.detail === CONNECT_TIMED_OUT) return each.route.linkId === route.linkId
-    return error !== undefined && error._tag !== "RateLimited" && !isOutage(error) && each.route.id === route.id
-  })
-
-/** What is left of a wait that this call was told of. It holds even if the store could not keep the rest. */
-const toldToWait = (route: Route, tries: ReadonlyArray<Try>, elapsedMs: number): number => {
-  const { end } = tries.findLast((each) => each.route === route) ?? {}
-  const isLimited = typeof end?.result === "object" && end.result._tag === "RateLimited"
-  return isLimited ? Math.max(0, end.at + Math.max(end.result.retryAfterMs ?? 0, SHORTEST_REST_MS) - elapsedMs) : 0
-}
-
-const isInOutage = ({ health: { link } }: Candidate, now: number): boolean =>
-  link.rest !== undefined && restLeft(link.rest, now) + turnLeft(link, now) > 0
-
-/** When an attempt that a cap or the pace let no hedge follow counts as unanswered a second time. */
-const secondSilenceMs = ({ patienceMs }: Try): number => Math.max(2 * patienceMs, LONGEST_PATIENCE_MS)
-
-const silences = (each: Try, elapsedMs: number): number =>
-  isFlying(each) && !each.route.fallback
-    ? [each.patienceMs, secondSilenceMs(each)].filter((ms) => elapsedMs >= each.startedAt + ms).length
-    : 0
-
-/** Keyless fallbacks wait until the user's own routes have failed, are resting, or have left two attempts unanswered. */
-const mayFallBack = ({ candidates, tries, elapsedMs, deadlineMs, now }: Race): boolean => {
-  if (tries.some(({ route, end }) => !route.fallback && end?.result === "empty")) return false
-  const isOut = (candidate: Candidate): boolean => {
-    const { route, health } = candidate
-    const onLink = tries.filter((each) => each.route.linkId === route.linkId)
-    if (onLink.some((each) => isOutage(errorOf(each)))) return true
-    // Whatever holds a hedge back, the attempt that is flying has not failed.
-    if (onLink.some((each) => isFlying(each) && !each.longShot)) return false
-    const isRefusing = health.account.rest && restLeft(health.account.rest, now) + turnLeft(health.account, now) > 0
-    const heldMs = Math.max(paceLeft(health.starts, route.pace, now), toldToWait(route, tries, elapsedMs))
-    const isHeldTooLong = heldMs > 0 && elapsedMs + heldMs > deadlineMs / 2
-    return isRuledOut(candidate, tries) || isInOutage(candidate, now) || isRefusing || isHeldTooLong
-  }
-  const unanswered = tries.reduce((sum, each) => sum + silences(each, elapsedMs), 0)
-  return unanswered >= 2 || candidates.every((each) => each.route.fallback || isOut(each))
+/** The same, but sooner if the grace period would otherwise end with routes still unasked. */
+const yieldsAt = (race: Race, grace: Grace, attempt: Attempt): number => {
+  const at = overdueAt(race, attempt)
+  const isInGrace = isOwn(attempt.route) && (race.isLate || attempt.since < grace.endsAt)
+  const isHurried = race.hedge || race.candidates.some(({ route }) => route.fallback)
+  return at < Infinity && isInGrace && isHurried ? Math.min(at, grace.nextOwnAt) : at
 }
 
 interface Option {
   readonly candidate: Candidate
-  readonly rank: number
-  readonly used: number
-  /** How many of those tries were with this key. */
-  readonly usedKey: number
-  /** How long a rate limit, a turn or the pace holds it back. Other routes go first meanwhile. */
-  readonly heldMs: number
-  /** What is left of the pause before a retry. It keeps its place meanwhile. */
-  readonly pauseMs: number
+  /** Compared in order; the lowest goes first. */
+  readonly rank: ReadonlyArray<number>
+  readonly isFresh: boolean
+  /** A rate limit, the pace or its own attempt in flight holds it back until then. Other routes go first meanwhile. */
+  readonly heldUntil: number
+  /** The end of the pause before a retry. It keeps its place meanwhile. */
+  readonly pausedUntil: number
 }
 
-const optionOf = (candidate: Candidate, index: number, { tries, elapsedMs, now }: Race): Option | undefined => {
-  const { route, health, queued } = candidate
-  const { account, link } = health
-  const accountRest = restLeft(account.rest, now)
-  if (isRuledOut(candidate, tries) || (accountRest > 0 && account.rest?.kind !== "rate-limited")) return undefined
+/** When an endpoint that has not answered may be asked again, beside the attempts that are still waiting for it. */
+const repeatsAt = (race: Race, grace: Grace, flying: ReadonlyArray<Attempt>): number => {
+  if (flying.some((attempt) => attempt.phase !== "sent" || !mayHedge(race, attempt))) return Infinity
+  return Math.max(flying.length > 1 ? grace.endsAt : 0, ...flying.map((attempt) => overdueAt(race, attempt)))
+}
 
-  // A pool's keys share their tries, as they share the endpoint.
-  const used = tries.filter((each) => each.route.linkId === route.linkId && isUsedUp(each))
-  const inOutage = isInOutage(candidate, now)
-  if (used.length >= MOST_TRIES || (inOutage && used[0]?.longShot)) return undefined
+const optionOf = (race: Race, grace: Grace, candidate: Candidate): Array<Option> => {
+  const { attempts, elapsedMs, now } = race
+  const { route, health } = candidate
+  const tries = triesOn(race, route)
+  const limitMs = cooldownLeft(health.account, now)
+  const isRefused = limitMs > 0 && health.account.cooldown?.kind !== "rate-limited"
+  if ((route.fallback && !grace.mayFallBack) || isRefused || tries.length >= MOST_TRIES || isRuledOut(race, route))
+    return []
 
-  // A kept connection that the server had closed says nothing of the server.
-  const wasStale =
-    used.length === 1 && link.connects === true && used.every((each) => errorOf(each)?.detail === CONNECTION_CLOSED)
-  const fresh = used.length === 0 || wasStale
-  const doubtful = fresh ? link.connects === false && (index > 0 || tries.length > 0) : link.connects !== true
+  const isCoolingDown = cooldownLeft(health.endpoint, now) > 0
+  // The first choice is always tried, but after a failure a route that is known to work is the better bet.
+  const isDoubtful = health.endpoint.hasReplied === false && (isCoolingDown || attempts.length > 0)
   // A vendor that hangs or fails with a key is no fresh hope without one.
-  const isSuspect = tries.some((each) => each.route.backend === route.backend && !used.includes(each) && isUsedUp(each))
-  const rankIfSound = fresh && !isSuspect ? Rank.fresh : Rank.again
-  const rankIfDoubtful = fresh ? Rank.neverConnected : Rank.neverConnectedAgain
-  const rank = inOutage ? Rank.resting : doubtful ? rankIfDoubtful : rankIfSound
-  const turn = account.rest !== undefined || queued ? Math.min(turnLeft(account, now), TURN_POLL_MS) : 0
-  const failedAt = used.at(-1)?.end?.at
-  return {
-    candidate,
-    rank,
-    used: fresh ? 0 : used.length,
-    usedKey: fresh ? 0 : used.filter((each) => each.route === route).length,
-    heldMs: Math.max(accountRest, turn, paceLeft(health.starts, route.pace, now), toldToWait(route, tries, elapsedMs)),
-    pauseMs: fresh || failedAt === undefined ? 0 : failedAt + (RETRY_PAUSES_MS[used.length] ?? 0) - elapsedMs,
-  }
+  const otherTries = attempts.filter(
+    (each) =>
+      each.route.backend === route.backend &&
+      each.route.endpointId !== route.endpointId &&
+      (isFlying(each) || hasFailed(each)),
+  )
+  const waitMs = Math.max(limitMs, paceLeft(health.starts, route.pace, now))
+  return [
+    {
+      candidate,
+      rank: [
+        Number(isCoolingDown) + Number(isDoubtful),
+        tries.length + otherTries.length,
+        tries.filter((each) => each.route === route).length,
+      ],
+      isFresh: tries.length + otherTries.length === 0 && !isCoolingDown,
+      heldUntil: Math.max(elapsedMs + waitMs, repeatsAt(race, grace, tries.filter(isFlying))),
+      pausedUntil: (tries.at(-1)?.end?.at ?? -Infinity) + (RETRY_PAUSES_MS[tries.length] ?? 0),
+    },
+  ]
 }
 
-const byPromise = (a: Option, b: Option): number => {
-  const connects = ({ rank, candidate }: Option): number =>
-    Number(rank === Rank.resting && candidate.health.link.connects === true)
-  return a.rank - b.rank || a.used - b.used || a.usedKey - b.usedKey || connects(b) - connects(a)
-}
-
-/** The routes that could be asked, the most promising first. */
-const optionsOf = (race: Race): Array<Option> => {
-  const fallBack = mayFallBack(race)
-  return race.candidates
-    .flatMap((candidate, index) => ((fallBack || !candidate.route.fallback) && optionOf(candidate, index, race)) || [])
-    .sort(byPromise)
-}
-
-const ask = ({ candidate, rank, used }: Option): Step => {
-  // The user's own backend gets its full time again: a quick hedge of that would be a third paid request.
-  const isOwnAgain = used > 0 && !candidate.route.fallback
-  return { _tag: "Ask", candidate, longShot: rank >= Rank.neverConnected && !isOwnAgain }
-}
+const byRank = (a: Option, b: Option): number =>
+  a.rank.map((each, index) => each - (b.rank[index] ?? 0)).find(Boolean) ?? 0
 
 /** An empty answer earns one more route. Those that are flying get as long again as they usually take. */
-const afterEmpty = (race: Race, empty: Try, emptyAt: number): Step => {
-  const { tries, elapsedMs } = race
+const afterEmpty = ({ attempts, elapsedMs }: Race, empty: Attempt, ready: ReadonlyArray<Option>): Step => {
   // A route that refused the call did not search.
-  const others = tries.filter(
-    (each) => each.route.backend !== empty.route.backend && (!errorOf(each) || isOutage(errorOf(each))),
+  const others = attempts.filter(
+    (each) => each.route.backend !== empty.route.backend && (!each.end?.refusal || hasFailed(each)),
   )
-  const hadAnother = others.some((each) => tries.indexOf(each) > tries.indexOf(empty) || each.end?.result === "empty")
-  const another = hadAnother
-    ? undefined
-    : optionsOf(race).find(({ rank, heldMs }) => (rank === Rank.fresh || rank === Rank.neverConnected) && heldMs === 0)
-  if (another !== undefined) return ask(another)
-  const ends = others.filter(isFlying).map((each) => Math.max(each.startedAt, emptyAt) + each.patienceMs)
+  const hadAnother = others.some((each) => attempts.indexOf(each) > attempts.indexOf(empty) || hasAnswered(each))
+  const another = hadAnother ? undefined : ready.find(({ isFresh }) => isFresh)
+  if (another !== undefined) return { _tag: "Ask", candidate: another.candidate }
+  const ends = others.filter(isFlying).map((each) => Math.max(each.since, empty.end?.at ?? 0) + each.hedgeDelayMs)
   const ms = Math.max(...ends) - elapsedMs
   return ms > 0 ? { _tag: "Wait", ms } : { _tag: "Stop" }
 }
 
-/** What a call should do now. It is asked again after every step, and whenever an attempt ends. */
+/** What a call should do now. It is asked again after every step, and whenever an attempt reports. */
 export const nextStep = (race: Race): Step => {
-  const { tries, elapsedMs } = race
-  const flying = tries.filter(isFlying)
-  const timeLeft = race.deadlineMs - elapsedMs
-  // Every attempt ends by itself at the deadline.
-  const finish: Step = flying.length > 0 ? { _tag: "Wait", ms: Infinity } : { _tag: "Stop" }
-  const wait = (ms: number): Step => (ms < timeLeft ? { _tag: "Wait", ms } : finish)
-  if (timeLeft <= 0 || (!race.repeatable && tries.some((each) => isOutage(errorOf(each))))) return finish
+  const { attempts, elapsedMs, deadlineMs } = race
+  const flying = attempts.filter(isFlying)
+  const waitUntil = (...times: Array<number>): Step => {
+    const soonest = Math.min(...times.filter((at) => at > elapsedMs))
+    if (soonest < deadlineMs) return { _tag: "Wait", ms: soonest - elapsedMs }
+    const ms = deadlineMs + OVERTIME_MS - elapsedMs
+    return flying.length > 0 && ms > 0 ? { _tag: "Wait", ms } : { _tag: "Stop" }
+  }
+  if (elapsedMs >= deadlineMs || (race.repeat === "never" && attempts.some(hasFailed))) return waitUntil()
 
-  const empty = tries.find(({ end }) => end?.result === "empty")
-  if (empty?.end !== undefined) return afterEmpty(race, empty, empty.end.at)
-  if (flying.length > 0 && !race.hedge) return finish
-  const after = (each: Try, ms: number): number => each.startedAt + ms - elapsedMs
-  const dueIn = Math.max(
-    0,
-    ...flying.map((each) => after(each, each.longShot ? SHORTEST_PATIENCE_MS : each.patienceMs)),
-  )
-  if (dueIn > 0) return wait(dueIn)
+  const grace = graceOf(race)
+  const empty = attempts.find(hasAnswered)
+  const freeAt = Math.max(...flying.map((attempt) => yieldsAt(race, grace, attempt)))
+  if (empty === undefined && freeAt > elapsedMs) return waitUntil(freeAt)
 
-  const options = optionsOf(race)
-  const best = options.find(({ heldMs }) => heldMs === 0)
-  if (best !== undefined) return best.pauseMs > 0 ? wait(best.pauseMs) : ask(best)
-  const secondSilences = flying.map((each) => after(each, secondSilenceMs(each))).filter((ms) => ms > 0)
-  return wait(Math.min(...options.map(({ heldMs }) => heldMs), ...secondSilences))
+  const options = race.candidates.flatMap((candidate) => optionOf(race, grace, candidate)).sort(byRank)
+  const ready = options.filter(({ heldUntil }) => heldUntil <= elapsedMs)
+  if (empty !== undefined) return afterEmpty(race, empty, ready)
+
+  const [best] = ready
+  if (best === undefined) {
+    const isFallbackAhead = !grace.mayFallBack && race.candidates.some(({ route }) => route.fallback)
+    return waitUntil(...options.map(({ heldUntil }) => heldUntil), isFallbackAhead ? grace.endsAt : Infinity)
+  }
+  return best.pausedUntil > elapsedMs ? waitUntil(best.pausedUntil) : { _tag: "Ask", candidate: best.candidate }
 }

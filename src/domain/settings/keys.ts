@@ -1,7 +1,41 @@
 import * as Arr from "effect/Array"
 import * as Redacted from "effect/Redacted"
+import type { Backend } from "../backend/backend.ts"
 import type { ApiKey, KeyReference } from "./settings.ts"
+
+export interface Key {
+  readonly value: Redacted.Redacted
+  /** Where it came from, in words that can be shown: `DEEPSEEK_API_KEY`, `backends.exa.apiKey[1]`. */
+  readonly source: string
+}
+
+/** A backend's usable keys, and why any other could not be used. */
+export interface Keyring {
+  readonly keys: ReadonlyArray<Key>
+  readonly problems: ReadonlyArray<string>
+  /** The variable that names another endpoint, if the key in the usual one is left alone for that reason. */
+  readonly leftAloneFor?: string | undefined
+}
 
 /** The keys and references in a setting. A blank key, as a form or an unset `${VARIABLE}` leaves, is none. */
 export const givenKeys = (apiKey: ApiKey | undefined): Array<Redacted.Redacted<string> | KeyReference> =>
   Arr.ensure(apiKey ?? []).filter((key) => !Redacted.isRedacted(key) || Redacted.value(key).trim() !== "")
+
+/** A key without what comes along when it is pasted: `Bearer `, quotes, spaces and invisible characters. */
+export const bareKey = (pasted: string): string =>
+  /^[\s\p{Cf}\p{Quotation_Mark}`]*(?:bearer\s[\s\p{Cf}\p{Quotation_Mark}`]*)?(.*[^\s\p{Cf}\p{Quotation_Mark}`])?/isu.exec(
+    pasted,
+  )?.[1] ?? ""
+
+/** A key as it will be sent, or why it cannot be. It is refused here if no header could carry it, since a client's error would repeat it. */
+export const usableKey = (secret: Redacted.Redacted, source: string): Key | string | undefined => {
+  const text = bareKey(Redacted.value(secret))
+  if (text === "") return undefined
+  return /^[\x21-\x7e]+$/.test(text)
+    ? { value: Redacted.make(text), source }
+    : `the key in ${source} holds a space or a character that no key has`
+}
+
+/** How to give a backend a key, as a sentence. */
+export const keyCure = ({ id, key, signupUrl }: Backend): string =>
+  `Set ${key?.variable ? `${key.variable} or ` : ""}backends.${id}.apiKey${signupUrl ? ` (keys: ${signupUrl})` : ""}.`

@@ -6,6 +6,7 @@ import * as SchemaGetter from "effect/SchemaGetter"
 import * as SchemaIssue from "effect/SchemaIssue"
 import type { Backend } from "../backend/backend.ts"
 import { InvalidSettings } from "../errors.ts"
+import { limits } from "../limits.ts"
 import { coerce } from "../input/coerce.ts"
 import { explain } from "../input/explain.ts"
 import { shapeOf } from "../input/shape.ts"
@@ -59,7 +60,9 @@ export const wholeBetween = (minimum: number, maximum: number): Schema.Int =>
   Schema.Int.check(Schema.isBetween({ minimum, maximum }))
 export const between = (minimum: number, maximum: number): Schema.Finite =>
   Schema.Finite.check(Schema.isBetween({ minimum, maximum }))
-const Amount = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
+export const Amount = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
+
+export const ResultCount = wholeBetween(1, limits.resultsPerQuery)
 
 export const backendFields = {
   apiKey: setting(
@@ -78,7 +81,7 @@ export const generalFields = {
   allowKeyless: setting(Schema.Boolean, "Fall back on vendors' keyless allowances."),
   merge: setting(Schema.Boolean, "Ask several backends at once and fuse their results."),
   hedge: setting(Schema.Boolean, "Start a second request when the first is slower than usual."),
-  count: setting(wholeBetween(1, 50), "Results in one answer."),
+  count: setting(ResultCount, "Results in one answer."),
   maxTokens: setting(wholeBetween(1, 1_000_000), "Tokens of result text in one search's answer."),
   timeoutSeconds: setting(between(0.05, 3600), "The deadline of a whole search, failover included."),
   cacheTtlMinutes: setting(Amount, "How long a reply is reused. 0 turns the cache off."),
@@ -103,7 +106,7 @@ export type BackendSettings = Schema.Struct<typeof backendFields>["Type"] & Read
 
 type General = Schema.Struct<typeof generalFields>["Type"]
 
-/** Settings laid over others, by a provider, a tool or a single call. */
+/** Settings laid over others. */
 export type Overrides = { readonly [Key in keyof General]?: General[Key] | undefined } & {
   readonly use?: ReadonlyArray<string> | undefined
   readonly backends?: Readonly<Record<string, BackendSettings>> | undefined
@@ -116,6 +119,8 @@ export interface Policy extends Required<General> {
   readonly use?: ReadonlyArray<string>
   readonly backends: Readonly<Record<string, BackendSettings>>
   readonly fresh?: boolean
+  /** The program runs in a host, whose operator has a DeepSeek key and rules of their own for fetching pages. */
+  readonly inHost?: boolean
   /** Backends to ask first. Unlike `use`, it adds none and leaves keyless ones a fallback. */
   readonly order?: ReadonlyArray<string>
   /** By backend, where its `apiKey` was written, when an entry took it from settings of its own. */
@@ -166,7 +171,10 @@ export const override = (policy: Policy, overrides: Overrides | undefined): Poli
     laidOver(policy.backends[id] ?? {}, own),
   ])
   const use = overrides.use?.map((id) => id.trim().toLowerCase())
-  const count = overrides.count === undefined ? undefined : Math.min(Math.max(Math.round(overrides.count) || 1, 1), 50)
+  const count =
+    overrides.count === undefined
+      ? undefined
+      : Math.min(Math.max(Math.round(overrides.count) || 1, 1), limits.resultsPerQuery)
   return {
     ...laidOver(policy, { ...overrides, use, count }),
     backends: { ...policy.backends, ...Object.fromEntries(backends) },

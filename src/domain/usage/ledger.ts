@@ -1,6 +1,5 @@
 import * as Schema from "effect/Schema"
-import type { Cost } from "../backend/backend.ts"
-import type { Route } from "../routing/routes.ts"
+import type { Access, Cost } from "../backend/backend.ts"
 import type { Policy } from "../settings/settings.ts"
 import { dayOf } from "../time.ts"
 
@@ -25,10 +24,19 @@ export type Entry = typeof Entry.Type
 
 export const toMicroUsd = (usd: number): number => Math.round(usd * 1e6)
 
+const MOST_IN_ONE_CALL = 1e6
+
+/** A cost that is not a plain amount would spoil the ledger, and slip past any cap. */
+export const isSane = ({ usd, credits = 0 }: Cost): boolean =>
+  [usd, credits].every((amount) => Number.isFinite(amount) && amount >= 0 && amount <= MOST_IN_ONE_CALL)
+
 export const FREE: Cost = { usd: 0 }
 
 /** What a cost comes to on this route: nothing without a key, and the user's own price where they gave one. */
-export const costOn = ({ key, usdPerThousand }: Route, cost: Cost): Cost => {
+export const costOn = (
+  { key, usdPerThousand }: Pick<Access, "key"> & { readonly usdPerThousand: number | undefined },
+  cost: Cost,
+): Cost => {
   if (key === undefined) return FREE
   if (usdPerThousand === undefined) return cost
   return { ...cost, usd: ((cost.credits ?? (cost.usd > 0 ? 1 : 0)) * usdPerThousand) / 1000 }

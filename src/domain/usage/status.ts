@@ -1,5 +1,5 @@
 import type { AuditLine } from "./audit.ts"
-import type { Rest } from "../routing/circuit.ts"
+import type { Cooldown } from "../routing/circuit.ts"
 import type { Spending } from "./ledger.ts"
 import type { Attempt } from "../results/results.ts"
 
@@ -11,8 +11,8 @@ export interface RouteStatus {
   /** Asked only once the user's own routes have failed. The order among these varies with the query. */
   readonly fallback: boolean
   readonly state: "ready" | "resting" | "key-refused" | "over-budget"
-  /** Why it rests, and until when in ISO 8601. A refused key that rests until it changes has no end. */
-  readonly rest?: { readonly kind: Rest["kind"]; readonly until?: string | undefined } | undefined
+  /** Why it is cooling down, and until when in ISO 8601. */
+  readonly rest?: { readonly kind: Cooldown["kind"]; readonly until?: string | undefined } | undefined
   /** What is wrong and what to do about it. */
   readonly problem?: string | undefined
   /** The median of its recent answers. */

@@ -13,7 +13,7 @@ export const runStandalone = async (
   terminal: Terminal,
   signal: AbortSignal,
 ): Promise<number> => {
-  const bridge = makeBridge(layerStandalone(config))
+  const bridge = makeBridge(layerStandalone("cli", config))
   const path = configPath(config)
   const surroundings = {
     terminal,

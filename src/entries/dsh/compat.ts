@@ -62,12 +62,11 @@ export const oldKeys = (old: OldSettings, hasCredential: boolean): Overrides => 
 }
 
 /** Names Tavily if the row has any of @zx06/tavily's keys. */
-export const namingTavily = (old: OldSettings): Overrides => ({
-  backends: naming("tavily", {
-    ...Struct.pick(old, ["defaultMaxResults", "defaultSearchDepth", "requestTimeoutMs", "researchTimeoutMs"]),
-    apiKey: old.apiKeyEnv || givenKeys(old.apiKey)[0],
-  }),
-})
+export const namingTavily = (old: OldSettings): Overrides => {
+  const own = Struct.pick(old, ["defaultMaxResults", "defaultSearchDepth", "requestTimeoutMs", "researchTimeoutMs"])
+  const isNamed = Object.keys(own).length > 0 || old.apiKeyEnv || givenKeys(old.apiKey).length > 0
+  return isNamed ? { backends: { tavily: { enabled: true } } } : {}
+}
 
 export const backendsOf = (provider: typeof OpencodeProvider.Type): Array<string> =>
   provider === "auto" ? ["exa", "parallel"] : [provider]

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { InvalidSettings } from "../../domain/errors.ts"
 import { shapeOf } from "../../domain/input/shape.ts"
-import { isNamed } from "../../domain/routing/routes.ts"
+import { isNamed } from "../../domain/routing/choice.ts"
 import { Backends } from "../../services/Backends.ts"
 import { Status } from "../../services/Status.ts"
 import { TAVILY_TIMEOUT_SECONDS } from "../../services/Tavily.ts"

@@ -1,11 +1,13 @@
 import * as Effect from "effect/Effect"
+import * as Ref from "effect/Ref"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { InvalidArguments, type InvalidSettings, type SearchError, type StoreFailure } from "../../domain/errors.ts"
 import { parseJson, reader } from "../../domain/input/json.ts"
 import { settingsDecoder } from "../../domain/settings/settings.ts"
 import { builtInBackends } from "../../layers/backends/all.ts"
-import { CallLog, CurrentCall } from "../../services/CallLog.ts"
+import { emptyLog, receiptOf } from "../../domain/usage/call-log.ts"
+import { Calls as CallsService } from "../../services/Calls.ts"
 import { Status } from "../../services/Status.ts"
 import { Tavily } from "../../services/Tavily.ts"
 import { problemOf } from "../../domain/problem.ts"
@@ -47,10 +49,12 @@ const backendOf = (id: string): Effect.Effect<(typeof builtInBackends)[number], 
   Effect.mapError(Effect.fromNullishOr(builtInBackends.find((backend) => backend.id === id)), unknownCall)
 
 const trySearch = ({ current }: PageContext, query: string): Answer<Trial> => {
-  const log = new CallLog()
+  const log = Ref.makeUnsafe(emptyLog)
   return providerSearch(current, "searchlayer", { query, fresh: true }, "settings page").pipe(
-    Effect.provideService(CurrentCall, log),
-    Effect.catch((error) => Effect.sync(() => ({ ...log.receipt(), results: [], problem: problemOf(error) }))),
+    (search) => CallsService.use((calls) => calls.loggingTo(log)(search)),
+    Effect.catch((error) =>
+      Effect.map(Ref.get(log), (happened) => ({ ...receiptOf(happened), results: [], problem: problemOf(error) })),
+    ),
   )
 }
 

@@ -2,11 +2,10 @@ import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import type { Backend } from "../../domain/backend/backend.ts"
 import { type InvalidSettings, StoreFailure } from "../../domain/errors.ts"
-import { endpointOf } from "../../domain/routing/routes.ts"
-import { isForRelay } from "../../layers/dispatcher/keys.ts"
-import type { Secrets } from "../../services/Secrets.ts"
+import { endpointOf } from "../../domain/routing/choice.ts"
+import { Planner } from "../../services/Planner.ts"
 import { Status } from "../../services/Status.ts"
-import { givenKeys } from "../../domain/settings/keys.ts"
+import { bareKey, givenKeys } from "../../domain/settings/keys.ts"
 import type { Plugin } from "./plugin.ts"
 import type { KeyOutcome, KeySlot } from "../../ui/dsh/protocol.ts"
 import { modelUsesElsewhere } from "./secrets.ts"
@@ -30,7 +29,7 @@ export const slotOf = Effect.fnUntraced(function* (
   plugin: Plugin,
   backend: Backend,
   settings: DshSettings,
-): Effect.fn.Return<KeySlot, never, Secrets> {
+): Effect.fn.Return<KeySlot, never, Planner> {
   const { credentials } = plugin
   const id = credentialOf(backend, settings)
   if (id === undefined || !CREDENTIAL_NAME.test(id)) return { name: undefined, holder: undefined, lock: "config" }
@@ -38,7 +37,7 @@ export const slotOf = Effect.fnUntraced(function* (
   if (credentials === undefined) return { name, holder: undefined, lock: "no-service" }
   const { configured, source, writable } = yield* Effect.promise(() => credentials.describe(id))
   const holder = !configured ? undefined : !writable ? "environment" : source === "file" ? "saved" : "dotenv"
-  if (id === backend.key?.variable && (yield* isForRelay(backend, settings.policy)))
+  if (id === backend.key?.variable && (yield* (yield* Planner).keyring(backend, settings.policy)).leftAloneFor)
     return { name, holder, lock: "relay" }
   if (!writable) return { name, holder, lock: "environment" }
   const endpoint = endpointOf(backend, settings.policy)
@@ -58,13 +57,13 @@ export const saveKey = Effect.fnUntraced(function* (
   backend: Backend,
   settings: DshSettings,
   { key, unchecked }: { readonly key: Redacted.Redacted; readonly unchecked?: boolean },
-): Effect.fn.Return<KeyOutcome, InvalidSettings | StoreFailure, Secrets | Status> {
+): Effect.fn.Return<KeyOutcome, InvalidSettings | StoreFailure, Planner | Status> {
   const [{ credentials }, name] = [plugin, credentialOf(backend, settings)]
   const { lock } = yield* slotOf(plugin, backend, settings)
   if (!credentials || !name || lock) return { verdict: "locked" }
   const check = yield* (yield* Status).checkKey(backend.id, key)
   if (check.verdict === "refused" || (check.verdict === "unknown" && !unchecked)) return check
-  yield* writing(name, () => credentials.set(name, Redacted.value(key).trim()))
+  yield* writing(name, () => credentials.set(name, bareKey(Redacted.value(key))))
   return check
 })
 
@@ -72,7 +71,7 @@ export const removeKey = Effect.fnUntraced(function* (
   plugin: Plugin,
   backend: Backend,
   settings: DshSettings,
-): Effect.fn.Return<void, StoreFailure, Secrets> {
+): Effect.fn.Return<void, StoreFailure, Planner> {
   const [{ credentials }, name] = [plugin, credentialOf(backend, settings)]
   const { holder, lock } = yield* slotOf(plugin, backend, settings)
   // A gateway's key that was saved into the model's empty slot must be able to leave it again.

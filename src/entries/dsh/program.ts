@@ -3,7 +3,7 @@ import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { override } from "../../domain/settings/settings.ts"
-import { plan } from "../../layers/dispatcher/plan.ts"
+import { Planner } from "../../services/Planner.ts"
 import { layerFetch } from "../../layers/transport/http-client.ts"
 import { trialJob } from "../../layers/status/report.ts"
 import type { SearchAnswer } from "../../services/Search.ts"
@@ -11,8 +11,8 @@ import { Secrets } from "../../services/Secrets.ts"
 import { Settings } from "../../services/Settings.ts"
 import { makeBridge } from "../bridge.ts"
 import { layerProgram } from "../../layers/app/program.ts"
-import { tavilyResearch, tavilyTools } from "../../layers/tools/tavily.ts"
-import { callTool } from "../../layers/tools/tools.ts"
+import { type BuiltInTool, toolsOf } from "../../layers/tools/all.ts"
+import { Tools } from "../../services/Tools.ts"
 import type { SearchRequest } from "./host.ts"
 import { tavilyOptions } from "./compat.ts"
 import { answerPage } from "./page-api.ts"
@@ -22,7 +22,6 @@ import { savedFile } from "./saved.ts"
 import { optionsOf, providerSearch } from "./search.ts"
 import { credentialSecrets } from "./secrets.ts"
 import { rowSettings } from "./settings.ts"
-import { dshTools } from "./tool-list.ts"
 
 /** Everything that needs the services, for the parts that the host calls. */
 export interface DshProgram {
@@ -42,19 +41,35 @@ export const makeProgram = (plugin: Plugin): DshProgram => {
   const saved = savedFile(stateFolder)
   const settingsWith = rowSettings(plugin)
   const current = Effect.flatMap(saved.read, settingsWith)
+  const withRowOptions = (tool: BuiltInTool): BuiltInTool => ({
+    ...tool,
+    handler: Effect.map(
+      tool.handler,
+      (run) => (args, options) =>
+        Effect.flatMap(current, ({ tavily, tavilyConsent }) =>
+          Effect.andThen(
+            tavilyConsent,
+            run(args, { ...options, ...tavilyOptions(tavily, tool.name === "tavily_research") }),
+          ),
+        ),
+    ),
+  })
   const { run, runTool, dispose } = makeBridge(
     layerProgram({
-      settings: Layer.succeed(Settings, { current: Effect.map(current, ({ policy }) => policy) }),
+      settings: Layer.succeed(Settings, {
+        current: Effect.map(current, ({ policy }) => ({ ...policy, inHost: true })),
+      }),
       secrets: Layer.succeed(Secrets, credentialSecrets(plugin)),
       transport: layerFetch,
       stateFolder,
+      tools: toolsOf("dsh").map((tool) => (tool.vendor === "tavily" ? withRowOptions(tool) : tool)),
     }),
   )
 
   // With wrong settings it stays available, so that a search can say what to fix.
   const checkTavily = current.pipe(
     Effect.flatMap((settings) =>
-      plan(trialJob("search", override(settings.policy, optionsOf("tavily", settings, "")))),
+      Planner.use(({ plan }) => plan(trialJob("search", override(settings.policy, optionsOf("tavily", settings, ""))))),
     ),
     Effect.match({ onSuccess: () => true, onFailure: ({ _tag }) => _tag !== "MissingApiKey" }),
     Effect.map((isAvailable) => void (plugin.tavilyIsAvailable = isAvailable)),
@@ -62,16 +77,13 @@ export const makeProgram = (plugin: Plugin): DshProgram => {
 
   return {
     search: (id, request, caller, signal) => run(providerSearch(current, id, request, caller), signal),
-    callTool: async (name, args, caller, signal) => {
-      const tool = dshTools.find((each) => each.name === name)
-      if (tool === undefined) throw new Error(`searchlayer has no tool ${name}.`)
-      const options = tavilyTools.includes(tool)
-        ? Effect.flatMap(current, ({ tavily, tavilyConsent }) =>
-            Effect.as(tavilyConsent, tavilyOptions(tavily, tool === tavilyResearch)),
-          )
-        : undefined
-      return runTool(Effect.map(callTool(tool, args, { caller, options }), tool.render), signal)
-    },
+    callTool: async (name, args, caller, signal) =>
+      (
+        await runTool(
+          Tools.use((tools) => tools.call(name, args, { caller })),
+          signal,
+        )
+      ).text,
     answerPage: (body, signal) =>
       run(Effect.tap(answerPage({ plugin, saved, settingsWith, current }, body), checkTavily), signal),
     checkTavily: () => run(checkTavily),

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { InvalidSettings, SearchError } from "../../domain/errors.ts"
 import { withinCharacters } from "../../domain/results/cut.ts"
-import { recorded } from "../../layers/calls.ts"
+import { Calls } from "../../services/Calls.ts"
 import { Search, type SearchAnswer, type SearchOptions } from "../../services/Search.ts"
 import { TAVILY_TIMEOUT_SECONDS } from "../../services/Tavily.ts"
 import type { Program } from "../../layers/app/program.ts"
@@ -28,18 +28,22 @@ export const providerSearch = (
   { query, maxResults = Infinity, fresh }: SearchRequest & { readonly fresh?: boolean },
   caller: string | undefined,
 ): Effect.Effect<SearchAnswer, SearchError, Program> =>
-  recorded(
-    { tool: id === "tavily" ? "web_search:tavily" : "web_search", target: query, caller },
-    Effect.fnUntraced(function* (policy) {
-      const settings = yield* current
-      const options = optionsOf(id, settings, query)
-      const { results } = yield* (yield* Search).search(query, {
-        ...options,
-        fresh,
-        count: Math.min(options.count ?? policy.count, maxResults),
-        timeoutSeconds: Math.min(options.timeoutSeconds ?? policy.timeoutSeconds, LONGEST_SEARCH_SECONDS),
-      })
-      const limit = id === "searchlayer" ? settings.charactersPerResult : undefined
-      return { query, results: limit ? results.flatMap((each) => withinCharacters([each], query, limit)) : results }
-    }),
+  Calls.use((calls) =>
+    calls.audited(id === "tavily" ? "web_search:tavily" : "web_search")(
+      Effect.gen(function* () {
+        const settings = yield* current
+        const { policy } = settings
+        const options = optionsOf(id, settings, query)
+        const { results } = yield* (yield* Search).search(query, {
+          ...options,
+          fresh,
+          count: Math.min(options.count ?? policy.count, maxResults),
+          timeoutSeconds: Math.min(options.timeoutSeconds ?? policy.timeoutSeconds, LONGEST_SEARCH_SECONDS),
+        })
+        const limit = id === "searchlayer" ? settings.charactersPerResult : undefined
+        return { query, results: limit ? results.flatMap((each) => withinCharacters([each], query, limit)) : results }
+      }),
+      query,
+      { caller },
+    ),
   )

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Struct from "effect/Struct"
 import type { InvalidSettings } from "../../domain/errors.ts"
-import { allowedBackends, isNamed } from "../../domain/routing/routes.ts"
+import { allowedBackends, isNamed } from "../../domain/routing/choice.ts"
 import {
   defaults,
   override,
@@ -49,7 +49,11 @@ const decodeRow = settingsDecoder(settingsSchema(builtInBackends, oldFields))
 const decodeVariables = settingsDecoder(Schema.Struct({ [PROVIDER_VARIABLE]: Schema.optionalKey(OpencodeProvider) }))
 
 const permittedBy = (policy: Policy): Array<string> => {
-  const allOn = Object.fromEntries(Object.keys(policy.backends).map((id) => [id, { enabled: true }]))
+  const allOn = Object.fromEntries(
+    Object.entries(policy.backends).flatMap(([id, { enabled }]) =>
+      enabled === false ? [[id, { enabled: true }]] : [],
+    ),
+  )
   return allowedBackends(builtInBackends, override(policy, { backends: allOn })).map(({ id }) => id)
 }
 

@@ -16,10 +16,13 @@ import type { Cache } from "../../services/Cache.ts"
 import type { Secrets } from "../../services/Secrets.ts"
 import { Settings } from "../../services/Settings.ts"
 import type { Transport } from "../../services/Transport.ts"
-import type { ToolServices } from "../../layers/tools/tools.ts"
+import type { Calls } from "../../services/Calls.ts"
+import type { Reader } from "../../services/Reader.ts"
+import type { Search } from "../../services/Search.ts"
+import type { Tavily } from "../../services/Tavily.ts"
 
 /** What `layer` provides: `Search`, `Reader` and `Tavily`, and the `Settings` and `Audit` that the toolkits also need. */
-export type Searchlayer = ToolServices
+export type Searchlayer = Search | Reader | Tavily | Settings | Audit | Calls
 
 /** The settings of `layer`. `use` is required, so that an app's queries go only where it says. */
 export type LayerSettings = SettingsInput & { readonly use: ReadonlyArray<string> }

@@ -3,17 +3,11 @@ import * as AiTool from "effect/ai/Tool"
 import * as Toolkit from "effect/ai/Toolkit"
 import * as Effect from "effect/Effect"
 import type * as JsonSchema from "effect/JsonSchema"
-import type * as Layer from "effect/Layer"
+import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
-import { providing } from "../../layers/providing.ts"
-import { Audit } from "../../services/Audit.ts"
-import { Reader } from "../../services/Reader.ts"
-import { Search } from "../../services/Search.ts"
-import { Settings } from "../../services/Settings.ts"
-import { Tavily } from "../../services/Tavily.ts"
-import { tavilyTools } from "../../layers/tools/tavily.ts"
-import { callTool, type Tool } from "../../layers/tools/tools.ts"
-import { webRead, webSearch } from "../../layers/tools/web.ts"
+import { type BuiltInTool as Tool, toolsOf } from "../../layers/tools/all.ts"
+import { layerTools } from "../../layers/tools/tools.ts"
+import { Tools } from "../../services/Tools.ts"
 import type { Searchlayer } from "./layer.ts"
 
 /** Takes any JSON, and answers in text. A failure is text too, and goes back to the model. */
@@ -33,7 +27,8 @@ type TextTools<Names extends string> = { readonly [Name in Names]: TextTool<Name
 type WebName = "web_search" | "web_read"
 type TavilyName = `tavily_${"search" | "extract" | "crawl" | "map" | "research"}`
 
-const webTools: ReadonlyArray<Tool> = [webSearch, webRead]
+const webTools = toolsOf("library").filter(({ vendor }) => vendor === undefined)
+const tavilyTools = toolsOf("library").filter(({ vendor }) => vendor === "tavily")
 
 // Given a JSON Schema, Effect passes a model's arguments on as they are, so that we can coerce them.
 const toAiTool = (tool: Tool): AiTool.Any =>
@@ -49,8 +44,7 @@ const toAiTool = (tool: Tool): AiTool.Any =>
     // A provider's strict mode refuses optional arguments.
     .annotate(AiTool.Strict, false)
     .annotate(AiTool.Destructive, false)
-    // MCP clients run read-only tools without asking. The Tavily tools can spend hundreds of credits.
-    .annotate(AiTool.Readonly, webTools.includes(tool))
+    .annotate(AiTool.Readonly, tool.readOnly)
 
 const toolkitOf = <Names extends string>(tools: ReadonlyArray<Tool>): Toolkit.Toolkit<TextTools<Names>> =>
   Toolkit.make(...tools.map(toAiTool)) as Toolkit.Any as Toolkit.Toolkit<TextTools<Names>>
@@ -59,19 +53,21 @@ const layerHandlers = <Names extends string>(
   toolkit: Toolkit.Toolkit<TextTools<Names>>,
   tools: ReadonlyArray<Tool>,
 ): Layer.Layer<AiTool.HandlersFor<TextTools<Names>>, never, Searchlayer> =>
-  toolkit.toLayer(
-    Effect.map(providing(Search, Reader, Tavily, Settings, Audit), (withServices) => {
-      const handlerOf =
-        (tool: Tool) =>
-        (args: unknown): Effect.Effect<string, string> =>
-          Effect.mapBoth(withServices(callTool(tool, args)), {
-            onSuccess: (answer) => tool.render(answer),
-            onFailure: ({ message }) => message,
-          })
-      const handlers = Object.fromEntries(tools.map((tool) => [tool.name, handlerOf(tool)]))
-      return handlers as unknown as Toolkit.HandlersFrom<TextTools<Names>>
-    }),
-  )
+  toolkit
+    .toLayer(
+      Effect.map(Tools, ({ call }) => {
+        const handlerOf =
+          (tool: Tool) =>
+          (args: unknown): Effect.Effect<string, string> =>
+            Effect.mapBoth(call(tool.name, args), {
+              onSuccess: ({ text }) => text,
+              onFailure: ({ message }) => message,
+            })
+        const handlers = Object.fromEntries(tools.map((tool) => [tool.name, handlerOf(tool)]))
+        return handlers as unknown as Toolkit.HandlersFrom<TextTools<Names>>
+      }),
+    )
+    .pipe(Layer.provide(layerTools(tools)))
 
 /** `web_search` and `web_read` for `effect/ai`. Arguments are read leniently, and the model is told of a failure. */
 export const WebToolkit: Toolkit.Toolkit<TextTools<WebName>> = toolkitOf(webTools)

@@ -1,34 +1,31 @@
 import * as Cause from "effect/Cause"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Logger from "effect/Logger"
 import type * as Scope from "effect/Scope"
 import { problemOf } from "../../domain/problem.ts"
 import { layerStandalone } from "../../layers/app/standalone.ts"
-import { tavilyTools } from "../../layers/tools/tavily.ts"
-import { callTool, type Mount, type Tool } from "../../layers/tools/tools.ts"
-import { webRead, webSearch } from "../../layers/tools/web.ts"
+import { type ToolOptions, Tools } from "../../services/Tools.ts"
 import { keepHeapSmall } from "./heap.ts"
-
-/** `tools.generated.json` is generated from these. */
-export const mcpTools: ReadonlyArray<Tool> = [webSearch, webRead, ...tavilyTools]
 
 /** Calls a tool. A failure is text too, for the model to act on. */
 export type Call = (
   name: string,
   args: unknown,
-  mount: Mount,
+  options: ToolOptions,
 ) => Effect.Effect<{ readonly text: string; readonly failed: boolean }>
 
 export const makeCall = (config: string | undefined): Effect.Effect<Call, never, Scope.Scope> =>
-  Effect.map(Layer.build(layerStandalone(config)), (services) =>
+  Effect.map(Layer.build(layerStandalone("mcp", config)), (services) =>
     Effect.fnUntraced(
-      function* (name, args, mount) {
-        const tool = mcpTools.find((each) => each.name === name)
-        if (tool === undefined) return yield* Effect.die(`There is no tool ${name}.`)
-        const answer = yield* Effect.provideContext(callTool(tool, args, mount), services)
+      function* (name, args, options) {
+        const { text } = yield* Context.get(services, Tools).call(name, args, options)
         keepHeapSmall()
-        return { text: tool.render(answer), failed: false }
+        return { text, failed: false }
       },
+      // The server logs to stderr, where a backend's fault could show a key.
+      (effect) => Effect.provideService(effect, Logger.CurrentLoggers, new Set()),
       Effect.catchCause((cause) =>
         Cause.hasInterruptsOnly(cause)
           ? Effect.interrupt

@@ -11,7 +11,7 @@ import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import { SECOND } from "../../domain/time.ts"
 import { version } from "../../domain/version.ts"
-import type { ToolOptions } from "../../layers/tools/tools.ts"
+import type { ToolOptions } from "../../services/Tools.ts"
 import type { Call } from "./calls.ts"
 import cards from "./tools.generated.json" with { type: "json" }
 
@@ -49,22 +49,19 @@ const reportProgress = (server: McpServer.McpServer["Service"], metadata: unknow
 
 type Card = (typeof cards)[number]
 
-const isTavily = ({ name }: Card): boolean => name.startsWith("tavily_")
-
 const mount = (server: McpServer.McpServer["Service"], card: Card, loaded: Effect.Effect<Call>): Effect.Effect<void> =>
   server.addTool({
     tool: new McpSchema.Tool({
       name: card.name,
       description: card.description,
       inputSchema: card.parameters as McpSchema.Tool["inputSchema"],
-      // Clients run read-only tools without asking. The Tavily tools can spend hundreds of credits.
-      ...(!isTavily(card) && { annotations: { readOnlyHint: true, destructiveHint: false } }),
+      ...(card.readOnly && { annotations: { readOnlyHint: true, destructiveHint: false } }),
     }),
     annotations: Context.empty(),
     handle: Effect.fnUntraced(function* (args: unknown) {
       const { clientInfo, requestMetadata } = yield* McpSchema.McpRequestContext
-      const options = Effect.succeed({ onProgress: reportProgress(server, requestMetadata) })
-      const { text, failed } = yield* (yield* loaded)(card.name, args, { caller: clientInfo?.name, options })
+      const options = { caller: clientInfo?.name, onProgress: reportProgress(server, requestMetadata) }
+      const { text, failed } = yield* (yield* loaded)(card.name, args, options)
       return new McpSchema.CallToolResult({ content: [{ type: "text", text }], ...(failed && { isError: true }) })
     }),
   })
@@ -80,7 +77,7 @@ const registrations = ({ config, tavily }: McpOptions): Layer.Layer<never, never
         Effect.forkScoped,
       )
       const loaded = Effect.andThen(wanted.open, Fiber.join(loading))
-      for (const card of cards) if (tavily || !isTavily(card)) yield* mount(server, card, loaded)
+      for (const card of cards) if (tavily || card.vendor !== "tavily") yield* mount(server, card, loaded)
     }),
   )
 

@@ -7,6 +7,7 @@ import * as Redacted from "effect/Redacted"
 import { layerFetch } from "../../layers/transport/http-client.ts"
 import { variableSecrets } from "../../layers/secrets.ts"
 import { Secrets } from "../../services/Secrets.ts"
+import { Tools } from "../../services/Tools.ts"
 import { Settings } from "../../services/Settings.ts"
 import type { Invocation } from "../../ui/terminal/command-line.ts"
 import { makeBridge } from "../bridge.ts"
@@ -23,7 +24,7 @@ import {
 } from "./host.ts"
 import { failureOf, search } from "./search.ts"
 import { policyOf, type Scope } from "./settings.ts"
-import { runTool } from "./tools.ts"
+import { hostTools } from "./tools.ts"
 
 /** The running program, behind what `index.ts` declares. */
 export interface Plugin {
@@ -73,6 +74,7 @@ export const makePlugin = (api: HostApi): Plugin => {
       secrets: Layer.succeed(Secrets, secrets),
       transport: layerFetch,
       stateFolder,
+      tools: hostTools(stateFolder),
     }),
   )
   const run = <A, E>(scope: Scope, effect: Effect.Effect<A, E, Program>, signal?: AbortSignal): Promise<A> =>
@@ -100,9 +102,9 @@ export const makePlugin = (api: HostApi): Plugin => {
     },
 
     async tool(name, args, config = api.runtime.config.current(), caller, signal) {
-      const call = runTool(name, args, caller, stateFolder)
+      const call = Tools.use((tools) => tools.call(name, args, { caller }))
       const scope: Scope = { config, provider: "searchlayer" }
-      const text = await bridge.runTool(Effect.provideService(call, CurrentScope, scope), signal)
+      const { text } = await bridge.runTool(Effect.provideService(call, CurrentScope, scope), signal)
       // Behind `tool_call` the model is shown `details` too, out of the same allowance.
       return { content: [{ type: "text", text }], details: {} }
     },

@@ -9,17 +9,14 @@ import { MissingApiKey, type SearchError } from "../../domain/errors.ts"
 import { readOperators } from "../../domain/query/operators.ts"
 import { parseQuery } from "../../domain/query/query.ts"
 import type { SearchResult } from "../../domain/results/results.ts"
-import { allowedBackends } from "../../domain/routing/routes.ts"
-import { type Policy, sitesOf, wholeBetween } from "../../domain/settings/settings.ts"
+import { type Policy, ResultCount, sitesOf, wholeBetween } from "../../domain/settings/settings.ts"
 import { withinCharacters } from "../../domain/results/cut.ts"
 import { quote } from "../../domain/text/mask.ts"
-import { deepseek } from "../../layers/backends/deepseek.ts"
-import { recorded } from "../../layers/calls.ts"
-import { note } from "../../services/CallLog.ts"
+import { Calls } from "../../services/Calls.ts"
 import { Search, type SearchOptions } from "../../services/Search.ts"
 import { problemOf } from "../../domain/problem.ts"
 import type { Program } from "../../layers/app/program.ts"
-import { parameters, targetOf } from "../../domain/input/parameters.ts"
+import { parameters } from "../../domain/input/parameters.ts"
 import { largestWithin, shownSize } from "./allowance.ts"
 import type { ProviderId } from "./host.ts"
 
@@ -41,7 +38,7 @@ const RECENCY = {
 /** The host's fixed arguments of `web_search`, and the old plugin's two. `ui_lang` filters nothing, so it is ignored. */
 const SearchArgs = Schema.Struct({
   query: Schema.String,
-  count: Schema.optionalKey(wholeBetween(1, 50)),
+  count: Schema.optionalKey(ResultCount),
   country: text,
   language: text,
   search_lang: text,
@@ -57,11 +54,9 @@ const SearchArgs = Schema.Struct({
 
 export const searchParameters = parameters(SearchArgs)
 
-const optionsOf = (args: typeof SearchArgs.Type, policy: Policy): SearchOptions => {
+const optionsOf = (args: typeof SearchArgs.Type): SearchOptions => {
   const domains = args.domain_filter?.map((domain) => domain.trim()) ?? []
   const { need_content: needContent, ori_question: oriQuestion } = args
-  // Options for a backend also name it, and a model's argument must not add a vendor that the settings leave out.
-  const forDeepseek = (needContent ?? oriQuestion) !== undefined && allowedBackends([deepseek], policy).length > 0
   return {
     country: args.country,
     language: args.language ?? args.search_lang,
@@ -73,19 +68,21 @@ const optionsOf = (args: typeof SearchArgs.Type, policy: Policy): SearchOptions 
     // A model fills a field that it does not want with 0.
     maxTokens: args.max_tokens || undefined,
     maxTokensPerResult: args.max_tokens_per_page || undefined,
-    backends: forDeepseek ? { deepseek: { needContent, oriQuestion } } : undefined,
+    backends: { deepseek: { needContent, oriQuestion } },
   }
 }
 
 /** The old plugin ignored the host's filters, so one that cannot be read must not fail a search that used to work. */
-const withoutUnreadable = Effect.fnUntraced(function* (raw: unknown, policy: Policy): Effect.fn.Return<unknown> {
+const withoutUnreadable = Effect.fnUntraced(function* (
+  raw: unknown,
+  policy: Policy,
+): Effect.fn.Return<unknown, never, Calls> {
   if (!Predicate.isObject(raw)) return raw
+  const { note } = yield* Calls
   const context = { count: 1, sites: sitesOf(policy), now: yield* Clock.currentTimeMillis }
   const isReadable = ([name, value]: readonly [string, unknown]): Effect.Effect<boolean> =>
     searchParameters.decode({ [name]: value, query: "any" }).pipe(
-      Effect.flatMap((args) =>
-        Effect.fromResult(parseQuery(args.query, { ...context, filters: optionsOf(args, policy) })),
-      ),
+      Effect.flatMap(({ args }) => Effect.fromResult(parseQuery(args.query, { ...context, filters: optionsOf(args) }))),
       Effect.as(true),
       Effect.catch(({ message }) => Effect.as(note(`Ignored ${quote(name)}: ${message}`), false)),
     )
@@ -137,19 +134,23 @@ export const search = (
   raw: unknown,
   caller: string | undefined,
 ): Effect.Effect<Payload, SearchError, Program> =>
-  recorded(
-    { tool: provider, target: targetOf(raw), caller },
-    Effect.fnUntraced(function* (policy) {
-      const args = yield* searchParameters.decode(
-        provider === "searchlayer" ? raw : yield* withoutUnreadable(raw, policy),
-      )
-      // Rows that the model will not see would still take their share of the token budget.
-      const count = provider === "searchlayer" ? Math.min(args.count ?? policy.count, HOST_ROWS) : args.count
-      const { query, results } = yield* (yield* Search).search(args.query, { ...optionsOf(args, policy), count })
-      const usable = results.filter(({ url }) => new URL(url).href.length <= HOST_URL_CHARACTERS)
-      const rows = Arr.chunksOf(usable, HOST_ROWS).flatMap((shown) => withinAllowance(shown, query).map(rowOf))
-      return { query, provider, count: rows.length, results: rows }
-    }),
+  Calls.use((calls) =>
+    calls.audited(provider)(
+      Effect.gen(function* () {
+        const policy = yield* calls.policy()
+        const { args } = yield* searchParameters.decode(
+          provider === "searchlayer" ? raw : yield* withoutUnreadable(raw, policy),
+        )
+        // Rows that the model will not see would still take their share of the token budget.
+        const count = provider === "searchlayer" ? Math.min(args.count ?? policy.count, HOST_ROWS) : args.count
+        const { query, results } = yield* (yield* Search).search(args.query, { ...optionsOf(args), count })
+        const usable = results.filter(({ url }) => new URL(url).href.length <= HOST_URL_CHARACTERS)
+        const rows = Arr.chunksOf(usable, HOST_ROWS).flatMap((shown) => withinAllowance(shown, query).map(rowOf))
+        return { query, provider, count: rows.length, results: rows }
+      }),
+      raw,
+      { caller },
+    ),
   )
 
 /** A failure as a value, since the host hides the text of one that is thrown. */

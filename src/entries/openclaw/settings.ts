@@ -14,7 +14,7 @@ import {
   setting,
   settingsDecoder,
   settingsSchema,
-  wholeBetween,
+  ResultCount,
 } from "../../domain/settings/settings.ts"
 import { builtInBackends } from "../../layers/backends/all.ts"
 import { deepseekOptions } from "../../layers/backends/deepseek.ts"
@@ -29,7 +29,7 @@ export const webSearchDefaults = { maxResults: 10, needContent: false, timeoutSe
 export const WebSearch = Schema.Struct({
   apiKey: setting(ApiKey, "A key or a SecretRef. Default: DEEPSEEK_API_KEY."),
   baseUrl: setting(Endpoint, "A private gateway to ask instead of DeepSeek."),
-  maxResults: setting(wholeBetween(1, 50), "Results, when the call gives no count."),
+  maxResults: setting(ResultCount, "Results, when the call gives no count."),
   ...deepseekOptions,
   timeoutSeconds: setting(between(1, 300), "The deadline of a search."),
   cacheTtlMinutes: setting(
@@ -96,5 +96,5 @@ const deepseekPolicy = (ours: Overrides, old: WebSearch, { tools }: HostConfig):
 export const policyOf = ({ config, provider, keyWasCopied }: Scope): Result.Result<Policy, InvalidSettings> =>
   Result.map(decode(settingsIn(config)), ({ webSearch: old = {}, ...ours }) => {
     const chosen = keyWasCopied ? { ...old, apiKey: [] } : old
-    return (provider === "searchlayer" ? searchlayerPolicy : deepseekPolicy)(ours, chosen, config)
+    return { ...(provider === "searchlayer" ? searchlayerPolicy : deepseekPolicy)(ours, chosen, config), inHost: true }
   })

@@ -4,8 +4,10 @@ import type { Audit } from "../../services/Audit.ts"
 import { Backends } from "../../services/Backends.ts"
 import type { Budget } from "../../services/Budget.ts"
 import type { Cache } from "../../services/Cache.ts"
+import type { Calls } from "../../services/Calls.ts"
 import type { Dispatcher } from "../../services/Dispatcher.ts"
 import type { Health } from "../../services/Health.ts"
+import type { Planner } from "../../services/Planner.ts"
 import type { Reader } from "../../services/Reader.ts"
 import type { Search } from "../../services/Search.ts"
 import type { Secrets } from "../../services/Secrets.ts"
@@ -17,10 +19,12 @@ import { layerAudit } from "../audit/audit.ts"
 import { builtInBackends } from "../backends/all.ts"
 import { layerBudget } from "../budget.ts"
 import { layerCache } from "../cache.ts"
+import { layerCalls } from "../calls.ts"
 import { layerDispatcher } from "../dispatcher/dispatcher.ts"
 import { layerHealth } from "../health.ts"
+import { layerPlanner } from "../planner/planner.ts"
 import { layerReader } from "../reader.ts"
-import { layerSearch } from "../search.ts"
+import { layerSearch } from "../search/search.ts"
 import { layerStore } from "../store/store.ts"
 import { layerTavily } from "../tavily/tavily.ts"
 
@@ -41,6 +45,8 @@ export type App =
   | Reader
   | Tavily
   | Dispatcher
+  | Planner
+  | Calls
   | Cache
   | Health
   | Budget
@@ -63,11 +69,12 @@ export const layerApp = <E = never, R = never>({
 }: Parts<E, R>): Layer.Layer<App, E, R> =>
   Layer.mergeAll(layerSearch, layerReader, layerTavily).pipe(
     Layer.provideMerge(layerDispatcher),
-    Layer.provideMerge(Layer.mergeAll(layerHealth, layerBudget)),
+    Layer.provideMerge(Layer.mergeAll(layerPlanner, layerHealth, layerBudget)),
     // Layers are shared by identity, so a second program in one app would otherwise run on the first one's settings.
     Layer.fresh,
     Layer.provideMerge<R | Store, E, Cache>(cache ?? Layer.fresh(layerCache)),
     Layer.provideMerge(layerStore(stateFolder)),
+    Layer.provideMerge(Layer.fresh(layerCalls)),
     Layer.provideMerge(Layer.mergeAll(settings, secrets, transport, audit ?? layerAudit(stateFolder))),
     Layer.provideMerge(Layer.succeed(Backends, backends)),
   )

@@ -6,6 +6,7 @@ import { layerUndici } from "../transport/undici.ts"
 import { variableSecrets } from "../secrets.ts"
 import { layerSettings, settingsFile } from "../settings.ts"
 import { Secrets } from "../../services/Secrets.ts"
+import { toolsOf } from "../tools/all.ts"
 import { layerProgram, type Program } from "./program.ts"
 
 export const homeFolder = (): string => {
@@ -18,10 +19,11 @@ export const configPath = (given: string | undefined): string =>
   given === undefined ? join(homeFolder(), "config.json") : resolve(given)
 
 /** The program of the command and the MCP server, which own their process. */
-export const layerStandalone = (config: string | undefined): Layer.Layer<Program> =>
+export const layerStandalone = (entry: "cli" | "mcp", config: string | undefined): Layer.Layer<Program> =>
   layerProgram({
     settings: layerSettings(settingsFile(configPath(config), config !== undefined)),
     secrets: Layer.succeed(Secrets, variableSecrets(process.env)),
     transport: layerUndici(proxiesOf(process.env)),
     stateFolder: homeFolder(),
+    tools: toolsOf(entry),
   })

@@ -53,7 +53,11 @@ export const deepseek: Backend<Options> = {
   label: "DeepSeek",
   baseUrl: "https://api.deepseek.com",
   signupUrl: "https://platform.deepseek.com/api_keys",
-  key: { variable: "DEEPSEEK_API_KEY", relayVariable: "DEEPSEEK_BASE_URL" },
+  key: {
+    variable: "DEEPSEEK_API_KEY",
+    endpointVariables: ["DEEPSEEK_BASE_URL", "DEEPSEEK_API_BASE"],
+    preferredInHost: true,
+  },
   timeoutsAreFree: true,
   options: deepseekOptions,
   operations: {

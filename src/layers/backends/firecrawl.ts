@@ -59,7 +59,8 @@ export const firecrawl: Backend = {
   label: "Firecrawl",
   baseUrl: "https://api.firecrawl.dev",
   signupUrl: "https://www.firecrawl.dev/app/api-keys",
-  key: { variable: "FIRECRAWL_API_KEY" },
+  key: { variable: "FIRECRAWL_API_KEY", endpointVariables: ["FIRECRAWL_API_URL"] },
+  selfHostable: true,
   keyless: { waitMs: 5 * MINUTE },
   waitMs: 6 * SECOND,
   operations: {

@@ -1,24 +1,23 @@
-import type * as Arr from "effect/Array"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { reader } from "../../domain/input/json.ts"
+import type * as Scope from "effect/Scope"
 import { type OperationName, type OutputOf, outputRules } from "../../domain/backend/operations.ts"
-import { digest, type Route } from "../../domain/routing/routes.ts"
+import { reader } from "../../domain/input/json.ts"
+import { digest, type Job, type Route } from "../../domain/routing/routes.ts"
 import { MINUTE } from "../../domain/time.ts"
 import { Cache } from "../../services/Cache.ts"
-import { CurrentCall, noteFailure } from "../../services/CallLog.ts"
-import type { Served } from "../../services/Dispatcher.ts"
-import type { Job } from "./plan.ts"
+import { Calls } from "../../services/Calls.ts"
+import type { Dispatched } from "../../services/Dispatcher.ts"
+import { makeBackground } from "./background.ts"
 
-type Answers<Name extends OperationName> = Arr.NonEmptyReadonlyArray<Served<OutputOf<Name>>>
-
-const FORMAT = 1
+const FORMAT = 2
 
 const readStored = reader(
   Schema.fromJsonString(
     Schema.Struct({
       storedAt: Schema.Finite,
+      count: Schema.Finite,
       answers: Schema.NonEmptyArray(
         Schema.Struct({
           backend: Schema.String,
@@ -30,6 +29,9 @@ const readStored = reader(
   ),
 )
 
+/** How many results are wanted. It is no part of the key, so that a longer list serves a call that wants a shorter one. */
+export const countOf = ({ input }: Job): number => ("count" in input ? input.count : 0)
+
 /** Names the operation, its input, and the backends allowed with their endpoints and options. It holds no secret. */
 export const cacheKeyOf = ({ operation, input, policy }: Job, routes: ReadonlyArray<Route>): string => {
   const backends = new Set(
@@ -37,40 +39,50 @@ export const cacheKeyOf = ({ operation, input, policy }: Job, routes: ReadonlyAr
   )
   // These answers are about the account itself.
   const account = operation === "usage" || operation === "research" ? routes.map(({ accountId }) => accountId) : []
-  return digest(
-    JSON.stringify([FORMAT, operation, input, policy.merge && operation === "search", ...backends, ...account]),
-  )
+  const merge = policy.merge && operation === "search"
+  return digest(JSON.stringify([FORMAT, operation, { ...input, count: undefined }, merge, ...backends, ...account]))
 }
 
-/** The stored answers while they are younger than this call's cache life; else `ask`'s, which are then stored. */
-export const storedOr = Effect.fnUntraced(function* <Name extends OperationName, E, R>(
-  { operation, policy }: Job<Name>,
+export interface Fetched<Output> extends Pick<Dispatched<Output>, "answers"> {
+  /** It should not be served again. */
+  readonly isDoubtful: boolean
+}
+
+/** The stored answers while they are younger than this call's cache life; else those fetched, which are then stored. */
+export type Cached = <Name extends OperationName>(
+  job: Job<Name>,
   key: string,
-  ask: Effect.Effect<Answers<Name>, E, R>,
-): Effect.fn.Return<Answers<Name>, E, R | Cache> {
-  const lifeMs = policy.cacheTtlMinutes * MINUTE
-  if (lifeMs <= 0) return yield* ask
+) => <E>(fetch: Effect.Effect<Fetched<OutputOf<Name>>, E>) => Effect.Effect<Dispatched<OutputOf<Name>>, E>
+
+export const makeCached: Effect.Effect<Cached, never, Cache | Calls | Scope.Scope> = Effect.gen(function* () {
   const cache = yield* Cache
-  const log = yield* CurrentCall
-  const rules = outputRules[operation]
+  const calls = yield* Calls
+  const background = yield* makeBackground
 
-  const text = policy.fresh ? undefined : yield* Effect.catch(cache.get(key), noteFailure)
-  const stored = text === undefined ? undefined : readStored(text)
-  const age = (yield* Clock.currentTimeMillis) - (stored?.storedAt ?? Infinity)
-  if (stored && age >= 0 && age < lifeMs && stored.answers.every(({ value }) => Schema.is(rules.schema)(value))) {
-    if (log) log.cacheHits++
-    return stored.answers as Answers<Name>
-  }
+  return <Name extends OperationName>(job: Job<Name>, key: string) =>
+    Effect.fnUntraced(function* <E>(
+      fetch: Effect.Effect<Fetched<OutputOf<Name>>, E>,
+    ): Effect.fn.Return<Dispatched<OutputOf<Name>>, E> {
+      const { schema, isLasting } = outputRules[job.operation]
+      const [lifeMs, count] = [job.policy.cacheTtlMinutes * MINUTE, countOf(job)]
 
-  const answers = yield* ask
-  // An empty answer is doubtful when the route that should have confirmed it failed.
-  const outcomes = log?.attempts.map(({ outcome }) => outcome) ?? []
-  const isDoubtful = !outcomes.includes("ok") && outcomes.some((outcome) => outcome !== "empty")
-  if (!isDoubtful && answers.every(({ value }) => rules.isLasting?.(value) ?? true)) {
-    yield* Effect.catch(
-      cache.set(key, JSON.stringify({ storedAt: yield* Clock.currentTimeMillis, answers }), lifeMs),
-      noteFailure,
-    )
-  }
-  return answers
+      const text = lifeMs > 0 && !job.policy.fresh ? yield* Effect.catch(cache.get(key), calls.noteFailure) : undefined
+      const stored = text === undefined ? undefined : readStored(text)
+      const age = (yield* Clock.currentTimeMillis) - (stored?.storedAt ?? Infinity)
+      if (
+        stored &&
+        age >= 0 &&
+        age < lifeMs &&
+        stored.count >= count &&
+        stored.answers.every(({ value }) => Schema.is(schema)(value))
+      )
+        return { answers: stored.answers as Dispatched<OutputOf<Name>>["answers"], source: "cache" }
+
+      const { answers, isDoubtful } = yield* fetch
+      if (lifeMs > 0 && !isDoubtful && answers.every(({ value }) => isLasting?.(value) ?? true)) {
+        const entry = JSON.stringify({ storedAt: yield* Clock.currentTimeMillis, count, answers })
+        yield* background.briefly(Effect.catch(cache.set(key, entry, lifeMs), calls.noteFailure))
+      }
+      return { answers, source: "network" }
+    })
 })

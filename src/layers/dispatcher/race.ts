@@ -1,120 +1,161 @@
-import * as Arr from "effect/Array"
+import * as Cause from "effect/Cause"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
-import * as Latch from "effect/Latch"
-import * as Result from "effect/Result"
-import { type Setback, setbacksOf } from "../../domain/routing/failures.ts"
-import { hasRecovered } from "../../domain/routing/circuit.ts"
-import { patienceMs } from "../../domain/routing/latency.ts"
-import { type Candidate, nextStep, type Try } from "../../domain/routing/next-step.ts"
+import * as Queue from "effect/Queue"
+import * as Ref from "effect/Ref"
+import type * as Scope from "effect/Scope"
 import type { OperationName, OutputOf } from "../../domain/backend/operations.ts"
-import type { Route } from "../../domain/routing/routes.ts"
+import { failuresOf, type RouteFailure, silenceOf } from "../../domain/routing/failures.ts"
+import { hedgeDelayMs } from "../../domain/routing/latency.ts"
+import { nextStep, SHARE_OF_DEADLINE } from "../../domain/routing/next-step.ts"
+import { type Attempt, type Candidate, hasAnswered, isFlying, isOnTheWire } from "../../domain/routing/race.ts"
+import { type Job, operationOf, type Route } from "../../domain/routing/routes.ts"
 import { SECOND } from "../../domain/time.ts"
+import type { Budget } from "../../services/Budget.ts"
+import type { Calls } from "../../services/Calls.ts"
 import { Health } from "../../services/Health.ts"
-import { attempt, type AttemptServices, type Reply, steadyMs } from "./attempt.ts"
-import { type Job, operationOn } from "./plan.ts"
+import type { Transport } from "../../services/Transport.ts"
+import { makeAttempt, type Reply } from "./attempt.ts"
+import { makeBackground } from "./background.ts"
+import type { Stopwatch } from "./stopwatch.ts"
 
-/** However slow a route usually is, the next gets a chance after this share of the deadline. */
-export const SHARE_OF_DEADLINE = 0.4
+/** Each call earns this share of a hedge, up to the most that can be saved up. So a burst cannot double the bill. */
+const HEDGE_BUDGET = { perCall: 0.08, most: 10 }
 
 export interface Finish<Output> {
   readonly reply: Reply<Output> | undefined
-  /** Why each route that failed or was resting gave no answer, in the routes' order. */
-  readonly setbacks: ReadonlyArray<Setback>
+  /** The reply is empty, and a route that should have confirmed that did not answer. */
+  readonly isDoubtful: boolean
+  readonly failures: ReadonlyArray<RouteFailure>
   readonly asked: ReadonlyArray<Route>
 }
 
+export interface RaceOptions {
+  /** The race is given up when this ends. */
+  readonly until?: Effect.Effect<unknown>
+  /** The user's own routes have had their time since the call began. */
+  readonly isLate?: boolean
+}
+
 /** Asks routes as `nextStep` says, until one answers or none is left. The other attempts are then interrupted. */
-export const race = Effect.fnUntraced(function* <Name extends OperationName>(
+export type Race = <Name extends OperationName>(
   job: Job<Name>,
-  routes: Arr.NonEmptyReadonlyArray<Route>,
-  callStartedAt: number,
-  isAnsweredElsewhere?: () => boolean,
-): Effect.fn.Return<Finish<OutputOf<Name>>, never, AttemptServices> {
+  routes: readonly [Route, ...Array<Route>],
+  elapsed: Stopwatch,
+  options?: RaceOptions,
+) => Effect.Effect<Finish<OutputOf<Name>>>
+
+type Report<Output> =
+  | {
+      readonly _tag: "Changed"
+      readonly index: number
+      readonly change: Partial<Attempt>
+      readonly reply?: Reply<Output> | undefined
+    }
+  | { readonly _tag: "GivenUp" }
+
+type Services = Transport | Health | Budget | Calls | Scope.Scope
+
+export const makeRace: Effect.Effect<Race, never, Services> = Effect.gen(function* () {
   const health = yield* Health
-  const { repeat } = operationOn(job, routes[0])
-  const deadlineMs = job.policy.timeoutSeconds * SECOND
-  const hedge = job.policy.hedge && repeat === undefined
-  const elapsed = Effect.map(steadyMs, (now) => now - callStartedAt)
+  const attempt = yield* makeAttempt
+  const background = yield* makeBackground
+  const hedgeBudget = yield* Ref.make(HEDGE_BUDGET.most)
+  const addToBudget = (hedges: number): Effect.Effect<void> =>
+    Ref.update(hedgeBudget, (left) => Math.min(Math.max(left + hedges, 0), HEDGE_BUDGET.most))
 
-  const tries: Array<Try> = []
-  const fibers: Array<Fiber.Fiber<unknown>> = []
-  const queuedAt = new Set<Route>()
-  const anAttemptEnded = Latch.makeUnsafe()
-  let candidates: ReadonlyArray<Candidate> = []
-  let reply: Reply<OutputOf<Name>> | undefined
-  const isWon = (): boolean => reply !== undefined && !reply.empty
-  const isBeaten = (): boolean => isWon() || isAnsweredElsewhere?.() === true
+  /** An attempt that had its usual time, and was then overtaken on another endpoint, counts as a timeout. */
+  const recordOvertaken = (attempts: ReadonlyArray<Attempt>, elapsedMs: number): Effect.Effect<void> =>
+    Effect.forEach(
+      attempts.filter(
+        (each) =>
+          isOnTheWire(each) &&
+          elapsedMs - each.since >= Math.min(each.hedgeDelayMs, 2 * each.route.medianMs) &&
+          !attempts.some((other) => hasAnswered(other) && other.route.endpointId === each.route.endpointId),
+      ),
+      (each) => health.record(each.route, each.permit, silenceOf(each, elapsedMs)),
+      { discard: true },
+    )
 
-  /** False when another call took the turn or the slot first. */
-  const start = Effect.fnUntraced(function* (candidate: Candidate, longShot: boolean) {
-    const { route } = candidate
-    const ticket = yield* health.admit(candidate, operationOn(job, route).medianMs(job.input, route))
-    if (ticket === undefined) return yield* Effect.as(Effect.yieldNow, false)
-    const startMs = yield* elapsed
-    const share = deadlineMs * SHARE_OF_DEADLINE
-    const patience = Math.min(patienceMs(candidate.health.link, ticket.medianMs), share)
-    // With no hedge to get past a route that hangs, it must leave the others some time.
-    const mustYield =
-      !hedge &&
-      repeat === undefined &&
-      routes.some((other) => other.linkId !== route.linkId && !tries.some((each) => each.route === other))
-    const timeoutMs = Math.min(deadlineMs - startMs, route.timeoutMs ?? (mustYield ? share : Infinity))
-    // A merge leaves its stragglers sooner than patience can grow to, and must still learn of one that hangs.
-    const fairMs = isAnsweredElsewhere ? Math.min(patience, 2 * ticket.medianMs) : patience
-    const reserved = Latch.makeUnsafe()
-    const lane = { route, ticket, startMs, timeoutMs, fairMs, isBeaten, onReserved: reserved.open }
-    const begun: Try = { route, startedAt: startMs, patienceMs: patience, longShot }
-    const index = tries.push(begun) - 1
+  return Effect.fnUntraced(function* <Name extends OperationName>(
+    job: Job<Name>,
+    routes: readonly [Route, ...Array<Route>],
+    elapsed: Stopwatch,
+    { until, isLate = false }: RaceOptions = {},
+  ) {
+    const deadlineMs = job.policy.timeoutSeconds * SECOND
+    const rules = { hedge: job.policy.hedge, repeat: operationOf(job, routes[0].backend).repeat, isLate, deadlineMs }
+    const reports = yield* Queue.make<Report<OutputOf<Name>>>()
+    let candidates = yield* health.of(routes)
+    let attempts: ReadonlyArray<Attempt> = []
+    let fibers: ReadonlyArray<Fiber.Fiber<unknown, unknown>> = []
+    let reply: Reply<OutputOf<Name>> | undefined
+    let isGivenUp = false
 
-    const run = Effect.gen(function* () {
-      const result = yield* Effect.result(attempt(job, lane))
-      if (Result.isSuccess(result) && !isWon()) reply = result.success
-      const end = { at: yield* elapsed, result: Result.isSuccess(result) ? ("empty" as const) : result.failure }
-      tries[index] = { ...begun, end }
-    }).pipe(Effect.ensuring(Effect.andThen(anAttemptEnded.open, reserved.open)))
-    fibers.push(yield* Effect.forkChild(run, { startImmediately: true }))
+    const start = Effect.fnUntraced(function* (candidate: Candidate) {
+      const { route } = candidate
+      const permit = yield* health.admit(candidate)
+      if (permit === undefined) return void (candidates = yield* health.of(routes))
+      if (attempts.some((each) => isFlying(each) && !each.route.backend.direct)) yield* addToBudget(-1)
 
-    // The time that a slow store takes is not the route's, and must not start a hedge.
-    yield* reserved.await
-    const startedAt = yield* elapsed
-    if (tries[index] === begun) tries[index] = { ...begun, startedAt }
-    return true
-  })
+      const delayMs = Math.min(hedgeDelayMs(permit.endpoint, route.medianMs), deadlineMs * SHARE_OF_DEADLINE)
+      const index = attempts.length
+      attempts = [...attempts, { route, permit, hedgeDelayMs: delayMs, phase: "queued", since: elapsed() }]
+      const report = (change: Partial<Attempt>, answer?: Reply<OutputOf<Name>>): void =>
+        void Queue.offerUnsafe(reports, { _tag: "Changed", index, change, reply: answer })
+      const running = Effect.catchCause(attempt({ job, route, permit, elapsed, report }), (cause) =>
+        Effect.sync(() => {
+          const failed = Cause.findErrorOption(cause)
+          if (failed._tag === "Some") report({ end: { at: elapsed(), refusal: failed.value } })
+          else Queue.failCauseUnsafe(reports, cause as Cause.Cause<never>)
+        }),
+      )
+      fibers = [...fibers, yield* background.fork(running)]
+    }, Effect.uninterruptible)
 
-  const look = Effect.map(health.of(routes), (healths) => {
-    candidates = Arr.zipWith(routes, healths, (route, health) => {
-      if (health.account.rest?.kind === "rate-limited") queuedAt.add(route)
-      return { route, health, queued: queuedAt.has(route) && !hasRecovered(health.account) }
+    const receive = (report: Report<OutputOf<Name>>): void => {
+      if (report._tag === "GivenUp") return void (isGivenUp = true)
+      const end = report.reply && { end: { at: elapsed() } }
+      attempts = attempts.map((each, index) => (index === report.index ? { ...each, ...report.change, ...end } : each))
+      if (reply?.empty !== false) reply = report.reply ?? reply
+    }
+
+    const steer = Effect.gen(function* () {
+      // Health is read again only when it may have changed and a decision may rest on it.
+      let isStale = false
+      for (;;) {
+        const received = yield* Queue.clear(reports)
+        received.forEach(receive)
+        if (reply?.empty === false || isGivenUp) return
+        isStale ||= received.some((report) => report._tag === "Changed" && (report.change.end ?? report.reply))
+        if (isStale) {
+          isStale = false
+          candidates = yield* health.of(routes)
+          continue
+        }
+        const [now, hasHedgeBudget] = [yield* Clock.currentTimeMillis, (yield* Ref.get(hedgeBudget)) >= 1]
+        const step = nextStep({ ...rules, candidates, attempts, hasHedgeBudget, elapsedMs: elapsed(), now })
+        if (step._tag === "Stop") return
+        if (step._tag === "Ask") yield* start(step.candidate)
+        else isStale = (yield* Effect.timeoutOption(Queue.peek(reports), step.ms))._tag === "None"
+      }
     })
-  })
 
-  const steer = Effect.gen(function* () {
-    let hasJustStarted = false
-    while (!isWon()) {
-      // While a new attempt is flying, the next step is to wait, whatever the routes' health.
-      const isStale: boolean = anAttemptEnded.closeUnsafe() || !hasJustStarted
-      hasJustStarted = false
-      if (isStale) yield* look
-      // An attempt that ended meanwhile has changed what was just read.
-      if (anAttemptEnded.isOpen()) continue
+    yield* addToBudget(HEDGE_BUDGET.perCall)
+    if (until) yield* Effect.forkChild(Effect.andThen(until, Queue.offer(reports, { _tag: "GivenUp" })))
+    yield* Effect.ensuring(
+      steer,
+      Effect.suspend(() => background.briefly(Fiber.interruptAll(fibers))),
+    )
 
-      const [now, elapsedMs] = [yield* Clock.currentTimeMillis, yield* elapsed]
-      const step = nextStep({ candidates, tries, hedge, repeatable: repeat !== "never", elapsedMs, deadlineMs, now })
-      if (step._tag === "Stop") return
-      if (step._tag === "Ask") hasJustStarted = yield* start(step.candidate, step.longShot)
-      else yield* Effect.timeoutOption(anAttemptEnded.await, step.ms)
-      const died = fibers.map((fiber) => fiber.pollUnsafe()).find((exit) => exit && Exit.isFailure(exit))
-      if (died) return yield* Effect.asVoid(died)
+    const elapsedMs = elapsed()
+    if (attempts.some(isOnTheWire)) yield* background.briefly(recordOvertaken(attempts, elapsedMs))
+    return {
+      reply,
+      isDoubtful: reply?.empty === true && !attempts.every(hasAnswered),
+      failures: failuresOf({ candidates, attempts, elapsedMs, now: yield* Clock.currentTimeMillis }),
+      asked: attempts.map(({ route }) => route),
     }
   })
-
-  yield* Effect.ensuring(
-    steer,
-    Effect.suspend(() => Fiber.interruptAll(fibers)),
-  )
-  const setbacks = setbacksOf(candidates, tries, yield* Clock.currentTimeMillis)
-  return { reply, setbacks, asked: tries.map(({ route }) => route) }
 })

@@ -1,64 +1,75 @@
-import * as Cache from "effect/Cache"
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
-import * as Equal from "effect/Equal"
-import * as Hash from "effect/Hash"
-import type * as Result from "effect/Result"
-import { CallLog, CurrentCall } from "../../services/CallLog.ts"
+import * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
+import * as Ref from "effect/Ref"
+import { type CallLog, emptyLog } from "../../domain/usage/call-log.ts"
+import { Calls } from "../../services/Calls.ts"
 
-/** Work under way, which is equal to any other with its key. */
-class Flight implements Equal.Equal {
-  readonly key: string
-  readonly work: Effect.Effect<unknown, unknown>
-  readonly log: CallLog = new CallLog()
-  landed = false
-  /** Its attempts and cost belong to one caller: the first to leave once it has landed. */
-  claimed = false
-
-  constructor(key: string, work: Effect.Effect<unknown, unknown>) {
-    this.key = key
-    this.work = work
-  }
-
-  [Equal.symbol](that: Equal.Equal): boolean {
-    return that instanceof Flight && that.key === this.key
-  }
-
-  [Hash.symbol](): number {
-    return Hash.string(this.key)
-  }
-
-  claim(caller: CallLog | undefined): void {
-    if (!this.landed || this.claimed) return
-    this.claimed = true
-    caller?.absorb(this.log)
-  }
+interface Flight {
+  readonly result: Deferred.Deferred<unknown, unknown>
+  readonly log: Ref.Ref<CallLog>
+  fiber?: Fiber.Fiber<unknown>
+  callers: number
+  /** Its attempts and cost belong to one caller: the first to leave once it has ended. */
+  isClaimed: boolean
 }
 
-/** Runs `work`, or joins the run of it that is under way. It stops only when its last caller has left. */
-export type Share = <A, E>(key: string, work: Effect.Effect<A, E>) => Effect.Effect<A, E>
+/** Runs work, or joins the run with this key that is under way. It stops only when its last caller has left. */
+export type SingleFlight = (
+  key: string,
+) => <A, E>(work: Effect.Effect<A, E>) => Effect.Effect<{ readonly value: A; readonly isShared: boolean }, E>
 
-const fly = (flight: Flight): Effect.Effect<readonly [Flight, Result.Result<unknown, unknown>]> =>
-  Effect.result(flight.work).pipe(
-    Effect.provideService(CurrentCall, flight.log),
-    Effect.ensuring(Effect.sync(() => (flight.landed = true))),
-    Effect.map((result) => [flight, result] as const),
-  )
+export const makeSingleFlight: Effect.Effect<SingleFlight, never, Calls> = Effect.map(Calls, (calls) => {
+  const flights = new Map<string, Flight>()
+  const forget = (key: string, flight: Flight): void => void (flights.get(key) === flight && flights.delete(key))
 
-export const makeShare: Effect.Effect<Share> = Effect.map(
-  Cache.makeWith(fly, { capacity: Infinity, timeToLive: () => 0 }),
-  (flights) =>
-    Effect.fnUntraced(function* <A, E>(key: string, work: Effect.Effect<A, E>) {
-      const caller = yield* CurrentCall
-      const own = new Flight(key, work)
-      const [flight, result] = yield* Effect.onInterrupt(Cache.get(flights, own), () =>
-        Effect.sync(() => own.claim(caller)),
-      )
-      if (flight.claimed && caller !== undefined) {
-        caller.cacheHits++
-        for (const note of flight.log.notes) caller.notes.add(note)
+  const join = (key: string, work: Effect.Effect<unknown, unknown>): Effect.Effect<Flight> =>
+    Effect.suspend(() => {
+      const known = flights.get(key)
+      const flight = known ?? {
+        result: Deferred.makeUnsafe(),
+        log: Ref.makeUnsafe(emptyLog),
+        callers: 0,
+        isClaimed: false,
       }
-      flight.claim(caller)
-      // Flights with one key run the same work.
-      return yield* Effect.fromResult(result as Result.Result<A, E>)
-    }),
-)
+      flight.callers++
+      if (known) return Effect.succeed(known)
+      flights.set(key, flight)
+      return calls
+        .loggingTo(flight.log)(work)
+        .pipe(
+          Effect.ensuring(Effect.sync(() => forget(key, flight))),
+          Deferred.into(flight.result),
+          Effect.forkDetach({ startImmediately: true }),
+          Effect.map((fiber) => Object.assign(flight, { fiber })),
+        )
+    })
+
+  /** Gives whether another caller has the flight's request on its own receipt. */
+  const leave = Effect.fnUntraced(function* (key: string, flight: Flight) {
+    flight.callers--
+    if (!(yield* Deferred.isDone(flight.result))) {
+      if (flight.callers > 0) return true
+      forget(key, flight)
+      if (flight.fiber) yield* Fiber.interrupt(flight.fiber)
+    }
+    const isShared = flight.isClaimed
+    flight.isClaimed = true
+    const log = yield* Ref.get(flight.log)
+    yield* calls.record(isShared ? { notes: log.notes } : log)
+    return isShared
+  })
+
+  return (key) =>
+    <A, E>(work: Effect.Effect<A, E>) =>
+      Effect.uninterruptibleMask(
+        Effect.fnUntraced(function* (restore) {
+          const flight = yield* join(key, work)
+          // Flights with one key run the same work.
+          const exit = (yield* Effect.exit(restore(Deferred.await(flight.result)))) as Exit.Exit<A, E>
+          const isShared = yield* leave(key, flight)
+          return yield* Exit.map(exit, (value) => ({ value, isShared }))
+        }),
+      )
+})

@@ -1,22 +1,27 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import type { Backend, Cost } from "../../domain/backend/backend.ts"
-import { errorOf } from "../../domain/routing/failures.ts"
-import { refusalOfRest, restLeft, UNTIL_KEY_CHANGES_MS } from "../../domain/routing/circuit.ts"
+import * as Ref from "effect/Ref"
+import * as Result from "effect/Result"
+import type { Backend } from "../../domain/backend/backend.ts"
+import { allowedBackends, isOff, variantOf } from "../../domain/routing/choice.ts"
+import { cooldownRefusal } from "../../domain/routing/circuit.ts"
+import { errorOf } from "../../domain/routing/errors.ts"
 import { recentMedianMs } from "../../domain/routing/latency.ts"
-import { costOn, FREE } from "../../domain/usage/ledger.ts"
-import { allowedBackends, keyCure, makeRoute, planRoutes, type Route } from "../../domain/routing/routes.ts"
+import type { Candidate } from "../../domain/routing/race.ts"
+import { type Job, makeRoute, type Route } from "../../domain/routing/routes.ts"
+import { keyCure } from "../../domain/settings/keys.ts"
 import type { Policy } from "../../domain/settings/settings.ts"
-import type { BackendStatus, RouteStatus, StatusReport } from "../../domain/usage/status.ts"
 import { monthOf } from "../../domain/time.ts"
+import { emptyLog, receiptOf } from "../../domain/usage/call-log.ts"
+import { FREE } from "../../domain/usage/ledger.ts"
+import type { BackendStatus, RouteStatus, StatusReport } from "../../domain/usage/status.ts"
 import { Backends } from "../../services/Backends.ts"
 import { Budget } from "../../services/Budget.ts"
-import { CallLog, CurrentCall, noteFailure } from "../../services/CallLog.ts"
+import { Calls } from "../../services/Calls.ts"
 import { Health } from "../../services/Health.ts"
-import type { Secrets } from "../../services/Secrets.ts"
+import { Planner } from "../../services/Planner.ts"
 import { Store } from "../../services/Store.ts"
-import { keyringOf } from "../dispatcher/keys.ts"
-import { type Job, operationOn, plan } from "../dispatcher/plan.ts"
+import type { BackendError } from "../../domain/errors.ts"
 
 type Trial = "search" | "read"
 
@@ -28,135 +33,138 @@ export const trialJob = (operation: Trial, policy: Policy): Job =>
     ? { operation, policy, input: { words: "wikipedia", count: policy.count, include: [], exclude: [], languages: [] } }
     : { operation, policy, input: { url: "https://example.com/" } }
 
-const priceOn = (route: Route, policy: Policy): Cost => {
-  const job = trialJob(trialOf(route.backend), policy)
-  return costOn(route, operationOn(job, route).price?.(job.input, route) ?? FREE)
+interface AllRoutes {
+  readonly routes: ReadonlyArray<Route>
+  readonly unusable: ReadonlyArray<BackendError>
+  /** Why no search can be made at all. */
+  readonly problem: string | undefined
 }
 
-/** Every route that the settings allow, those that search first, with each backend's keys. */
-export const allRoutes = Effect.fnUntraced(function* (policy: Policy) {
-  const backends = yield* Backends
-  const keyrings = new Map(
-    yield* Effect.forEach(backends, (backend) =>
-      Effect.map(keyringOf(backend, policy), (ring) => [backend, ring] as const),
-    ),
-  )
-  const allowed = allowedBackends(backends, policy).filter(
-    (backend) => !backend.selfHosted || policy.backends[backend.id]?.baseUrl,
-  )
-  const plans = (["search", "read"] as const).map((operation) => {
-    const able = allowed.filter((backend) => trialOf(backend) === operation)
-    return planRoutes(
-      operation,
-      able.map((backend) => [backend, keyrings.get(backend) ?? { keys: [], problems: [] }]),
-      policy,
-    )
-  })
-  return {
-    keyrings,
-    allowed,
-    routes: plans.flatMap(({ routes }) => routes),
-    missing: plans.flatMap(({ missing }) => missing),
-  }
-})
-
-const routeStatus = Effect.fnUntraced(function* (
-  route: Route,
+/** Every backend's routes: those that search, and then those that only read. */
+export const allRoutes = Effect.fnUntraced(function* (
+  planner: Planner["Service"],
   policy: Policy,
-): Effect.fn.Return<RouteStatus, never, Health | Budget> {
-  const now = yield* Clock.currentTimeMillis
-  const [health] = yield* (yield* Health).of([route])
-  const price = priceOn(route, policy)
-  const facts = {
-    backend: route.backend.id,
-    keySource: route.keySource,
-    fallback: route.fallback,
-    latencyMs: health && recentMedianMs(health.link.latencies),
-    usd: price.usd,
-  }
-  const rest = [health?.account.rest, health?.link.rest].find((each) => restLeft(each, now) > 0)
-  if (rest !== undefined) {
-    const until = rest.until - rest.since < UNTIL_KEY_CHANGES_MS ? new Date(rest.until).toISOString() : undefined
-    const state = rest.kind === "auth" && route.key !== undefined ? "key-refused" : "resting"
-    return {
-      ...facts,
-      state,
-      rest: { kind: rest.kind, until },
-      problem: errorOf(route, refusalOfRest(rest, now)).message,
-    }
-  }
-  return yield* Effect.match((yield* Budget).check(route.backend.id, price, policy.budget), {
-    onSuccess: (): RouteStatus => ({ ...facts, state: "ready" }),
-    onFailure: ({ message }): RouteStatus => ({ ...facts, state: "over-budget", problem: message }),
+): Effect.fn.Return<AllRoutes> {
+  const search = yield* Effect.result(planner.plan(trialJob("search", policy)))
+  const read = Result.getOrUndefined(yield* Effect.result(planner.plan(trialJob("read", policy))))
+  const readers = read?.routes.filter(({ backend }) => trialOf(backend) === "read") ?? []
+  return Result.match(search, {
+    onSuccess: ({ routes, unusable }) => ({ routes: [...routes, ...readers], unusable, problem: undefined }),
+    onFailure: (error) => ({
+      routes: readers,
+      unusable: error._tag === "InvalidSettings" ? [] : [error],
+      problem: error.message,
+    }),
   })
 })
 
 const STATES = ["ready", "resting", "over-budget", "key-refused"] as const
 
-export const report = Effect.fnUntraced(function* (
-  policy: Policy,
-): Effect.fn.Return<StatusReport, never, Backends | Secrets | Health | Budget | Store> {
+export const makeReport: Effect.Effect<
+  (policy: Policy) => Effect.Effect<StatusReport>,
+  never,
+  Backends | Planner | Health | Budget | Store | Calls
+> = Effect.gen(function* () {
+  const backends = yield* Backends
+  const planner = yield* Planner
+  const health = yield* Health
+  const budget = yield* Budget
   const store = yield* Store
-  // The stores report their troubles as notes.
-  const log = new CallLog()
-  const withLog = Effect.provideService(CurrentCall, log)
-  const { keyrings, allowed, routes, missing } = yield* allRoutes(policy)
-  const statuses = yield* withLog(Effect.forEach(routes, (route) => routeStatus(route, policy)))
-  yield* withLog(Effect.catch(store.cache.get(["-"]), noteFailure))
-  const month = monthOf(yield* Clock.currentTimeMillis)
-  yield* withLog(Effect.catch((yield* Budget).spending(month), (failure) => noteFailure({ problem: failure.problem })))
+  const calls = yield* Calls
 
-  const backendStatus = (backend: Backend): BackendStatus => {
-    const own = statuses.filter((route) => route.backend === backend.id)
-    const keys = keyrings.get(backend)?.keys ?? []
-    const isOff = policy.backends[backend.id]?.enabled === false
-    const anyKey = { value: policy.store, source: "", found: false }
-    return {
-      id: backend.id,
-      label: backend.label ?? backend.id,
-      operation: trialOf(backend),
-      state:
-        STATES.find((state) => own.some((route) => route.state === state)) ??
-        (isOff ? "off" : allowed.includes(backend) ? "no-key" : "unused"),
-      routes: own,
-      keySources: keys.map(({ source }) => source),
-      keyVariable: backend.key?.variable,
-      signupUrl: backend.signupUrl,
-      selfHosted: backend.selfHosted ?? false,
-      checkUsd: backend.operations.usage
-        ? 0
-        : priceOn(makeRoute(backend, trialOf(backend), policy, anyKey), policy).usd,
+  const routeStatus = Effect.fnUntraced(function* (
+    { route, health: known }: Candidate,
+    policy: Policy,
+  ): Effect.fn.Return<RouteStatus> {
+    const now = yield* Clock.currentTimeMillis
+    const { backend, keySource, fallback, price = FREE } = route
+    const facts = {
+      backend: backend.id,
+      keySource,
+      fallback,
+      latencyMs: recentMedianMs(known.endpoint.latencies),
+      usd: price.usd,
     }
-  }
-  const unusedKeys = allowed.flatMap((backend) =>
-    missing.some((error) => error.backend === backend.id)
-      ? []
-      : (keyrings.get(backend)?.problems.map((problem) => `${problem}. ${keyCure(backend)}`) ?? []),
-  )
-  const unplannable = yield* Effect.match(plan(trialJob("search", policy)), {
-    onSuccess: () => [],
-    onFailure: ({ message }) => [message],
+    const cooldown = cooldownRefusal(known, now)
+    if (cooldown !== undefined) {
+      return {
+        ...facts,
+        state: cooldown.kind === "auth" && route.key !== undefined ? "key-refused" : "resting",
+        rest: { kind: cooldown.kind, until: new Date(now + (cooldown.waitMs ?? 0)).toISOString() },
+        problem: errorOf(route, cooldown).message,
+      }
+    }
+    return yield* Effect.match(budget.check(backend.id, price, policy.budget), {
+      onSuccess: (): RouteStatus => ({ ...facts, state: "ready" }),
+      onFailure: ({ message }): RouteStatus => ({ ...facts, state: "over-budget", problem: message }),
+    })
   })
-  const hasCap = (policy.budget.dailyUsd ?? policy.budget.monthlyUsd) !== undefined
-  const description = yield* store.description
-  const forgetful =
-    hasCap && description === "memory"
-      ? ['With store "memory" a cap holds for one process only. Use "sqlite" or Redis.']
-      : []
-  const problems = [
-    ...unplannable,
-    ...statuses.flatMap(({ problem }) => problem ?? []),
-    ...missing.map(({ message }) => message),
-    ...unusedKeys,
-    ...log.notes,
-    ...forgetful,
-  ]
-  return {
-    routes: statuses.filter((_, index) => routes[index]?.operation === "search"),
-    backends: [...new Set([...routes.map(({ backend }) => backend), ...allowed, ...keyrings.keys()])].map(
-      backendStatus,
-    ),
-    store: description,
-    problems: [...new Set(problems)],
-  }
+
+  const checkStore = Effect.gen(function* () {
+    yield* Effect.catch(store.cache.get(["-"]), calls.noteFailure)
+    const month = monthOf(yield* Clock.currentTimeMillis)
+    yield* Effect.catch(budget.spending(month), ({ problem }) => calls.noteFailure({ problem }))
+  })
+
+  return Effect.fnUntraced(function* (policy) {
+    const { routes, unusable, problem } = yield* allRoutes(planner, policy)
+    // The stores report their troubles as notes.
+    const log = yield* Ref.make(emptyLog)
+    const statuses = yield* health
+      .of(routes)
+      .pipe(
+        Effect.flatMap(Effect.forEach((candidate) => routeStatus(candidate, policy))),
+        Effect.tap(checkStore),
+        calls.loggingTo(log),
+      )
+    const allowed = allowedBackends(backends, policy)
+    const inUse = routes.flatMap((route) => backends.filter(({ id }) => id === route.backend.id))
+
+    const described = yield* Effect.forEach(
+      new Set([...inUse, ...allowed, ...backends]),
+      Effect.fnUntraced(function* (record) {
+        const backend = variantOf(record, policy)
+        const { keys, problems } = yield* planner.keyring(backend, policy)
+        const own = statuses.filter((route) => route.backend === backend.id)
+        const anyKey = { value: policy.store, source: "" }
+        const status: BackendStatus = {
+          id: backend.id,
+          label: backend.label ?? backend.id,
+          operation: trialOf(backend),
+          state:
+            STATES.find((state) => own.some((route) => route.state === state)) ??
+            (isOff(backend, policy) ? "off" : allowed.includes(record) && !backend.selfHosted ? "no-key" : "unused"),
+          routes: own,
+          keySources: keys.map(({ source }) => source),
+          keyVariable: backend.key?.variable,
+          signupUrl: backend.signupUrl,
+          selfHosted: backend.selfHosted ?? false,
+          checkUsd: backend.operations.usage
+            ? 0
+            : (makeRoute(trialJob(trialOf(backend), policy), backend, anyKey).price?.usd ?? 0),
+        }
+        const isTold = !allowed.includes(record) || unusable.some((error) => error.backend === backend.id)
+        return { status, problems: isTold ? [] : problems.map((each) => `${each}. ${keyCure(backend)}`) }
+      }),
+    )
+
+    const hasCap = (policy.budget.dailyUsd ?? policy.budget.monthlyUsd) !== undefined
+    const description = yield* store.description
+    const problems = [
+      problem,
+      ...statuses.map((status) => status.problem),
+      ...unusable.map(({ message }) => message),
+      ...described.flatMap((each) => each.problems),
+      ...receiptOf(yield* Ref.get(log)).notes,
+      hasCap && description === "memory"
+        ? 'With store "memory" a cap holds for one process only. Use "sqlite" or Redis.'
+        : undefined,
+    ]
+    return {
+      routes: statuses.filter((_, index) => routes[index]?.operation === "search"),
+      backends: described.map(({ status }) => status),
+      store: description,
+      problems: [...new Set(problems.filter((each) => each !== undefined))],
+    }
+  })
 })

@@ -6,7 +6,7 @@ import * as Predicate from "effect/Predicate"
 import type * as Scope from "effect/Scope"
 import { StoreFailure } from "../../domain/errors.ts"
 import { SECOND } from "../../domain/time.ts"
-import { note } from "../../services/CallLog.ts"
+import { Calls } from "../../services/Calls.ts"
 import { codeOf, withPrivate } from "./files.ts"
 
 export type Sqlite = typeof import("node:sqlite")
@@ -61,7 +61,8 @@ export const sqliteFile = Effect.fnUntraced(function* (
   sqlite: Sqlite,
   path: string,
   { durable, patienceMs }: { readonly durable: boolean; readonly patienceMs: number },
-): Effect.fn.Return<SqliteFile, never, Scope.Scope> {
+): Effect.fn.Return<SqliteFile, never, Scope.Scope | Calls> {
+  const { note } = yield* Calls
   let open: Connection | undefined
   let inode: number | undefined
   let checkedAt = 0

@@ -2,6 +2,7 @@ import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { MINUTE, SECOND } from "../../domain/time.ts"
+import type { Calls } from "../../services/Calls.ts"
 import type { KeyValueStore, Namespaces } from "../../services/Store.ts"
 import { type Connection, type Sqlite, type SqliteFile, sqliteFile } from "./sqlite-file.ts"
 
@@ -85,7 +86,7 @@ export const sqliteNamespaces = Effect.fnUntraced(function* (
   sqlite: Sqlite,
   folder: string,
   cacheBytes: number = CACHE_BYTES,
-): Effect.fn.Return<Namespaces, never, Scope.Scope> {
+): Effect.fn.Return<Namespaces, never, Scope.Scope | Calls> {
   const disposable = yield* sqliteFile(sqlite, join(folder, "cache.sqlite"), { durable: false, patienceMs: SECOND / 2 })
   const ledger = yield* sqliteFile(sqlite, join(folder, "ledger.sqlite"), { durable: true, patienceMs: 1.5 * SECOND })
   return {

@@ -5,6 +5,7 @@ import * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
 import { StoreFailure } from "../../domain/errors.ts"
 import { digest } from "../../domain/routing/routes.ts"
+import { Calls } from "../../services/Calls.ts"
 import { Settings } from "../../services/Settings.ts"
 import { type KeyValueStore, type Namespaces, Store } from "../../services/Store.ts"
 import { memoryNamespaces } from "./memory.ts"
@@ -27,7 +28,7 @@ const inMemory = (): Store["Service"] => ({
 const open = Effect.fnUntraced(function* (
   choice: Redacted.Redacted,
   folder: string | undefined,
-): Effect.fn.Return<Store["Service"], never, Scope.Scope> {
+): Effect.fn.Return<Store["Service"], never, Scope.Scope | Calls> {
   const describe = (shelves: Namespaces, id: string, description: string): Store["Service"] => ({
     ...shelves,
     witness: folder === undefined ? memoryWitness() : fileWitness(folder, id),
@@ -54,11 +55,12 @@ const open = Effect.fnUntraced(function* (
 })
 
 /** The store that the settings name, opened at its first use. Without a state folder, SQLite gives way to memory. */
-export const layerStore = (stateFolder?: string): Layer.Layer<Store, never, Settings> =>
+export const layerStore = (stateFolder?: string): Layer.Layer<Store, never, Settings | Calls> =>
   Layer.effect(
     Store,
     Effect.gen(function* () {
       const settings = yield* Settings
+      const calls = yield* Calls
       const scope = yield* Effect.scope
       const opening = Semaphore.makeUnsafe(1)
       let opened: Store["Service"] | undefined
@@ -66,6 +68,7 @@ export const layerStore = (stateFolder?: string): Layer.Layer<Store, never, Sett
       const openOnce = Effect.gen(function* () {
         return (opened ??= yield* Scope.provide(open((yield* settings.current).store, stateFolder), scope))
       }).pipe(
+        Effect.provideService(Calls, calls),
         opening.withPermit,
         Effect.mapError((error) => new StoreFailure({ problem: error.message })),
       )

@@ -22,9 +22,9 @@ export const pageLines = (page: Page, index: number, whenCut: (page: Page) => Re
 export const failureLines = (failed: ReadonlyArray<PartialFailure>): Array<string> =>
   failed.map(({ target, message }) => `Failed: ${JSON.stringify(target)}: ${flatten(message)}`)
 
-/** Our notes, then the body, marked as untrusted once if it holds web text. */
-export const document = (notes: ReadonlyArray<string>, body: ReadonlyArray<string>, hasWebText: boolean): string =>
-  [...notes.map((note) => `Note: ${flatten(note)}`), ...(hasWebText ? [UNTRUSTED] : []), ...body].join("\n")
+/** The lines as one text, marked as untrusted once if they hold web text. */
+export const document = (lines: ReadonlyArray<string>, hasWebText: boolean): string =>
+  [...(hasWebText ? [UNTRUSTED] : []), ...lines].join("\n")
 
 /** Says what was left out of a page, and how to get it. */
 export const howToGoOn = ({ nextOffset, characters }: Page): Array<string> => [

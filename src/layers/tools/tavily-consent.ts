@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import { InvalidSettings } from "../../domain/errors.ts"
-import { allowedBackends, isNamed } from "../../domain/routing/routes.ts"
+import { allowedBackends, isNamed } from "../../domain/routing/choice.ts"
 import type { Policy } from "../../domain/settings/settings.ts"
 import { tavily } from "../backends/tavily/tavily.ts"
 

@@ -1,3 +1,4 @@
+import * as Effect from "effect/Effect"
 import {
   TavilyCrawlInput,
   TavilyExtractInput,
@@ -14,17 +15,22 @@ import {
 } from "../../services/Tavily.ts"
 import { parameters } from "../../domain/input/parameters.ts"
 import { document, failureLines, hitLines, pageLines, quoted } from "./render.ts"
-import type { Tool } from "./tools.ts"
+import type { Tool } from "../../services/Tools.ts"
 import { renderPages } from "./web.ts"
 
-export const tavilySearch: Tool<TavilySearchInput, TavilySearchAnswer> = {
+const facts = { vendor: "tavily", readOnly: false, offeredBy: ["mcp", "library", "cli", "dsh", "openclaw"] } as const
+// OpenClaw's official Tavily plugin owns the names of these two.
+const offeredBy = facts.offeredBy.filter((entry) => entry !== "openclaw")
+
+export const tavilySearch: Tool<TavilySearchInput, TavilySearchAnswer, Tavily> = {
+  ...facts,
+  offeredBy,
   name: "tavily_search",
   description: "Search the web with Tavily, with its topics, depths and optional generated answer.",
   parameters: parameters(TavilySearchInput),
-  run: (args, options) => Tavily.use((tavily) => tavily.search(args, options)),
-  render: ({ answer, results, truncated, notes }) =>
+  handler: Effect.map(Tavily, (tavily) => tavily.search),
+  render: ({ answer, results, truncated }) =>
     document(
-      notes,
       [
         ...(answer ? ["Answer:", ...quoted(answer)] : []),
         ...results.flatMap((hit, index) =>
@@ -37,26 +43,28 @@ export const tavilySearch: Tool<TavilySearchInput, TavilySearchAnswer> = {
     ),
 }
 
-export const tavilyExtract: Tool<TavilyExtractInput, PagesAnswer> = {
+export const tavilyExtract: Tool<TavilyExtractInput, PagesAnswer, Tavily> = {
+  ...facts,
+  offeredBy,
   name: "tavily_extract",
   description: "Get the text of up to 20 public pages through Tavily.",
   parameters: parameters(TavilyExtractInput),
-  run: (args, options) => Tavily.use((tavily) => tavily.extract(args, options)),
+  handler: Effect.map(Tavily, (tavily) => tavily.extract),
   render: renderPages,
 }
 
-export const tavilyCrawl: Tool<TavilyCrawlInput, CrawlAnswer> = {
+export const tavilyCrawl: Tool<TavilyCrawlInput, CrawlAnswer, Tavily> = {
+  ...facts,
   name: "tavily_crawl",
   description: "Crawl a site from a URL through Tavily, and get its pages' text. Costs about 3 credits for 10 pages.",
   parameters: parameters(TavilyCrawlInput),
-  run: (args, options) => Tavily.use((tavily) => tavily.crawl(args, options)),
-  render: ({ pages, omitted, failed, notes }) => {
+  handler: Effect.map(Tavily, (tavily) => tavily.crawl),
+  render: ({ pages, omitted, failed }) => {
     const cut = pages.filter(({ truncated }) => truncated).length
     const leftOut = [omitted > 0 && `${omitted} more pages`, cut > 0 && `part of the text of ${cut} pages`]
       .filter(Boolean)
       .join(" and ")
     return document(
-      notes,
       [
         ...pages.flatMap((page, index) => pageLines({ ...page, truncated: true }, index, () => [])),
         ...(pages.length + omitted === 0 ? ["The crawl found no pages."] : []),
@@ -70,14 +78,14 @@ export const tavilyCrawl: Tool<TavilyCrawlInput, CrawlAnswer> = {
   },
 }
 
-export const tavilyMap: Tool<TavilyCrawlInput, MapAnswer> = {
+export const tavilyMap: Tool<TavilyCrawlInput, MapAnswer, Tavily> = {
+  ...facts,
   name: "tavily_map",
   description: "List the URLs of a site through Tavily. Costs about 1 credit for 10 pages.",
   parameters: parameters(TavilyCrawlInput),
-  run: (args, options) => Tavily.use((tavily) => tavily.map(args, options)),
-  render: ({ urls, omitted, notes }) =>
+  handler: Effect.map(Tavily, (tavily) => tavily.map),
+  render: ({ urls, omitted }) =>
     document(
-      notes,
       [
         ...(urls.length === 0 ? ["The map found no URLs."] : quoted(urls.join("\n"))),
         ...(omitted > 0 ? [`Left out: ${omitted} more URLs. Repeat the call with a higher max_tokens.`] : []),
@@ -86,17 +94,17 @@ export const tavilyMap: Tool<TavilyCrawlInput, MapAnswer> = {
     ),
 }
 
-export const tavilyResearch: Tool<TavilyResearchInput, ResearchAnswer> = {
+export const tavilyResearch: Tool<TavilyResearchInput, ResearchAnswer, Tavily> = {
+  ...facts,
   name: "tavily_research",
   description:
     "Have Tavily research a question and write a cited report. Takes minutes and costs up to 250 credits. " +
     "If it is still running you get a request_id: call again with that, never with the same input.",
   parameters: parameters(TavilyResearchInput),
-  run: (args, options) => Tavily.use((tavily) => tavily.research(args, options)),
-  render: ({ status, requestId, report = "", sources, notes }) =>
+  handler: Effect.map(Tavily, (tavily) => tavily.research),
+  render: ({ status, requestId, report = "", sources }) =>
     status === "completed"
       ? document(
-          notes,
           [
             `Research ${requestId === undefined ? "" : `${requestId} `}is complete.`,
             ...quoted(report),
@@ -106,10 +114,7 @@ export const tavilyResearch: Tool<TavilyResearchInput, ResearchAnswer> = {
           true,
         )
       : document(
-          notes,
           [`The research is still running. Do not start it again: call later with request_id "${requestId}".`],
           false,
         ),
 }
-
-export const tavilyTools: ReadonlyArray<Tool> = [tavilySearch, tavilyExtract, tavilyCrawl, tavilyMap, tavilyResearch]

@@ -1,54 +1,37 @@
 import * as Effect from "effect/Effect"
-import type { SearchError } from "../../domain/errors.ts"
-import type { Receipt } from "../../domain/results/results.ts"
+import * as Layer from "effect/Layer"
+import { InvalidArguments } from "../../domain/errors.ts"
+import { flatten } from "../../domain/text/clean.ts"
 import { quote } from "../../domain/text/mask.ts"
-import { recorded } from "../calls.ts"
-import type { Audit } from "../../services/Audit.ts"
-import type { Reader } from "../../services/Reader.ts"
-import type { Search } from "../../services/Search.ts"
-import type { Settings } from "../../services/Settings.ts"
-import type { ResearchOptions, Tavily } from "../../services/Tavily.ts"
-import { type Parameters, targetOf } from "../../domain/input/parameters.ts"
+import { Calls } from "../../services/Calls.ts"
+import { type Tool, Tools } from "../../services/Tools.ts"
 
-export type ToolServices = Search | Reader | Tavily | Settings | Audit
+/** Runs these tools. It needs only the services that they call. */
+export const layerTools = <R>(tools: ReadonlyArray<Tool<unknown, object, R>>): Layer.Layer<Tools, never, R | Calls> =>
+  Layer.effect(
+    Tools,
+    Effect.gen(function* () {
+      const calls = yield* Calls
+      const mounted = yield* Effect.forEach(tools, (tool) => Effect.map(tool.handler, (run) => ({ ...tool, run })))
 
-/** What the entry that mounts a tool may add to a call. */
-export type ToolOptions = ResearchOptions & { readonly use?: ReadonlyArray<string> | undefined }
+      return Tools.of({
+        call: Effect.fnUntraced(function* (name, raw, options = {}) {
+          const tool = mounted.find((each) => each.name === name)
+          if (tool === undefined) return yield* new InvalidArguments({ problem: `There is no tool ${quote(name)}.` })
 
-/** A tool, defined once and mounted by every entry. */
-export interface Tool<Args = unknown, Answer extends Receipt = Receipt> {
-  readonly name: string
-  readonly description: string
-  readonly parameters: Parameters<Args>
-  run(args: Args, options: ToolOptions): Effect.Effect<Answer, SearchError, Search | Reader | Tavily>
-  /** What the model reads. */
-  render(answer: Answer): string
-}
-
-export interface Mount<E = never, R = never> {
-  readonly caller?: string | undefined
-  /** It is run within the call, so that wrong settings of the entry's own are audited like any other failure. */
-  readonly options?: Effect.Effect<ToolOptions, E, R> | undefined
-  /** Arguments that the entry reads itself. */
-  readonly ownNames?: ReadonlyArray<string> | undefined
-}
-
-/** One call of a tool with a model's raw arguments, as one line in the audit. */
-export const callTool = <Args, Answer extends Receipt, R = never>(
-  tool: Tool<Args, Answer>,
-  raw: unknown,
-  { caller, options = Effect.succeed({}), ownNames = [] }: Mount<SearchError, R> = {},
-): Effect.Effect<Answer, SearchError, ToolServices | R> =>
-  recorded(
-    { tool: tool.name, target: targetOf(raw), caller },
-    Effect.fnUntraced(function* (_policy, log) {
-      const args = yield* tool.parameters.decode(raw)
-      // It may have been a filter, and the model must not take it for applied.
-      const ignored = tool.parameters.unknownIn(raw).filter((name) => !ownNames.includes(name))
-      if (ignored.length > 0) {
-        const known = Object.keys(tool.parameters.jsonSchema().properties ?? {})
-        log.notes.add(`Ignored ${ignored.slice(0, 10).map(quote).join(", ")}: this tool takes ${known.join(", ")}.`)
-      }
-      return yield* tool.run(args, yield* options)
+          const run = Effect.gen(function* () {
+            const { args, ignored } = yield* tool.parameters.decode(raw)
+            // It may have been a filter, and the model must not take it for applied.
+            if (ignored.length > 0) {
+              const known = tool.parameters.names().join(", ")
+              yield* calls.note(`Ignored ${ignored.slice(0, 10).map(quote).join(", ")}: this tool takes ${known}.`)
+            }
+            return yield* tool.run(args, options)
+          })
+          const answer = yield* calls.audited(name)(run, raw, options)
+          const body = tool.render(answer)
+          return { answer, body, text: [...answer.notes.map((note) => `Note: ${flatten(note)}`), body].join("\n") }
+        }),
+      })
     }),
   )

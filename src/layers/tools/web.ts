@@ -1,20 +1,20 @@
+import * as Effect from "effect/Effect"
 import * as Arr from "effect/Array"
 import * as Schema from "effect/Schema"
 import type { Found } from "../../domain/results/results.ts"
 import { flatten } from "../../domain/text/clean.ts"
 import { type PagesAnswer, Reader } from "../../services/Reader.ts"
 import { Search, type SearchManyAnswer } from "../../services/Search.ts"
+import { ResultCount } from "../../domain/settings/settings.ts"
 import { parameters } from "../../domain/input/parameters.ts"
 import { document, failureLines, hitLines, howToGoOn, pageLines } from "./render.ts"
-import type { Tool } from "./tools.ts"
+import type { Tool } from "../../services/Tools.ts"
 
 // Every character here is in the model's context on every turn: `tools/list` must stay under 1,070.
 
 const WebSearchArgs = Schema.Struct({
   query: Schema.Union([Schema.String, Schema.Array(Schema.String)]).annotate({ description: "One query, or up to 10" }),
-  count: Schema.optionalKey(
-    Schema.Int.check(Schema.isBetween({ minimum: 1, maximum: 50 })).annotate({ description: "Results per query" }),
-  ),
+  count: Schema.optionalKey(ResultCount.annotate({ description: "Results per query" })),
   max_tokens: Schema.optionalKey(
     Schema.Int.check(Schema.isBetween({ minimum: 1, maximum: 50_000 })).annotate({
       description: "Budget for all result text",
@@ -22,14 +22,20 @@ const WebSearchArgs = Schema.Struct({
   ),
 })
 
-export const webSearch: Tool<typeof WebSearchArgs.Type, SearchManyAnswer> = {
+export const webSearch: Tool<typeof WebSearchArgs.Type, SearchManyAnswer, Search> = {
   name: "web_search",
   description:
     "Search the web; returns URLs with the most relevant passages. Operators: site: -site: after:YYYY-MM-DD before: lang:",
   parameters: parameters(WebSearchArgs),
-  run: ({ query, count, max_tokens }, options) =>
-    Search.use((search) => search.searchMany(Arr.ensure(query), { ...options, count, maxTokens: max_tokens })),
-  render: ({ searches, failed, notes }) => {
+  readOnly: true,
+  offeredBy: ["mcp", "library"],
+  handler: Effect.map(
+    Search,
+    (search) =>
+      ({ query, count, max_tokens }, options) =>
+        search.searchMany(Arr.ensure(query), { ...options, count, maxTokens: max_tokens }),
+  ),
+  render: ({ searches, failed }) => {
     const isList = searches.length + failed.length > 1
     let shown = 0
     const linesOf = ({ query, results }: Found): Array<string> => [
@@ -39,7 +45,7 @@ export const webSearch: Tool<typeof WebSearchArgs.Type, SearchManyAnswer> = {
         : results.flatMap((hit) => hitLines(hit, shown++))),
     ]
     const body = searches.flatMap(linesOf)
-    return document(notes, [...body, ...failureLines(failed)], shown > 0)
+    return document([...body, ...failureLines(failed)], shown > 0)
   },
 }
 
@@ -49,20 +55,26 @@ const WebReadArgs = Schema.Struct({
   offset: Schema.optionalKey(Schema.Natural.annotate({ description: "Continue from here" })),
 })
 
-export const renderPages = ({ pages, failed, notes }: PagesAnswer): string =>
+export const renderPages = ({ pages, failed }: PagesAnswer): string =>
   document(
-    notes,
     [...pages.flatMap((page, index) => pageLines(page, index, howToGoOn)), ...failureLines(failed)],
     pages.length > 0,
   )
 
-export const webRead: Tool<typeof WebReadArgs.Type, PagesAnswer> = {
+export const webRead: Tool<typeof WebReadArgs.Type, PagesAnswer, Reader> = {
   name: "web_read",
   description: "Read a public web page as text: its start, or with query its most relevant passages.",
   parameters: parameters(WebReadArgs),
-  run: ({ url, query, offset }, options) => Reader.use((reader) => reader.read(url, { ...options, query, offset })),
+  readOnly: true,
+  offeredBy: ["mcp", "library"],
+  handler: Effect.map(
+    Reader,
+    (reader) =>
+      ({ url, query, offset }, options) =>
+        reader.read(url, { ...options, query, offset }),
+  ),
   render: renderPages,
 }
 
 /** In a host, the name says whose tool it is. */
-export const searchlayerRead: typeof webRead = { ...webRead, name: "searchlayer_read" }
+export const searchlayerRead: typeof webRead = { ...webRead, name: "searchlayer_read", offeredBy: ["openclaw", "dsh"] }

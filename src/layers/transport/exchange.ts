@@ -3,12 +3,13 @@ import * as Effect from "effect/Effect"
 import * as Sse from "effect/encoding/Sse"
 import * as Latch from "effect/Latch"
 import * as Redacted from "effect/Redacted"
+import type { Call } from "../../domain/backend/backend.ts"
 import { parseJson } from "../../domain/input/json.ts"
 import { limits } from "../../domain/limits.ts"
 import type { Route } from "../../domain/routing/routes.ts"
 import { version } from "../../domain/version.ts"
 import { refusal, type Refusal, unreadable, type WireReply, type WireRequest } from "../../domain/backend/wire.ts"
-import type { Outgoing, Receiver, Transport } from "../../services/Transport.ts"
+import type { Outgoing, Receiver, Transport, Watcher } from "../../services/Transport.ts"
 
 // Servers close a stream right after its last event. Waiting that long keeps the connection for the next call.
 const STREAM_END_GRACE_MS = 100
@@ -42,10 +43,11 @@ const outgoingOf = (
 }
 
 /** Sends one request on a route, and gathers its reply within the size limit. */
-export const exchange = Effect.fnUntraced(function* (
+const exchange = Effect.fnUntraced(function* (
   transport: Transport["Service"],
   route: Route,
   request: WireRequest,
+  watcher: Watcher,
 ): Effect.fn.Return<WireReply, Refusal> {
   const key = route.key ? Redacted.value(route.key) : ""
   const withoutKey = (text: string): string => (key.length < SHORTEST_REAL_KEY ? text : text.replaceAll(key, "***"))
@@ -65,6 +67,7 @@ export const exchange = Effect.fnUntraced(function* (
     if (request.endsAt?.(json)) complete.openUnsafe()
   }
   const receiver: Receiver = {
+    ...watcher,
     head: (status, headers) => {
       head = { status, headers }
       if (/^text\/event-stream/i.test(headers["content-type"] ?? ""))
@@ -94,4 +97,13 @@ export const exchange = Effect.fnUntraced(function* (
   stream?.feed("\n\n")
   const text = withoutKey(decoder.decode(Buffer.concat(chunks)))
   return { ...head, text, json: parseJson(text), events, receivedAt: yield* Clock.currentTimeMillis }
+})
+
+/** What a backend's operation is given for one attempt. */
+export const callOn = (transport: Transport["Service"], route: Route, now: number, watcher: Watcher): Call => ({
+  key: route.key,
+  endpoint: route.endpoint,
+  options: route.options,
+  now,
+  send: (request) => exchange(transport, route, request, watcher),
 })

@@ -1,14 +1,19 @@
 import * as Predicate from "effect/Predicate"
-import { CONNECT_TIMED_OUT, CONNECTION_CLOSED, refusal, type Refusal } from "../../domain/backend/wire.ts"
+import { refusal, type Refusal } from "../../domain/backend/wire.ts"
 
-const CAUSES: ReadonlyArray<readonly [RegExp, Refusal["kind"], string]> = [
+const CAUSES: ReadonlyArray<readonly [RegExp, Refusal["kind"], string, Refusal["reason"]?]> = [
   [/^(?:ENOTFOUND|EAI_\w+)$/, "unreachable", "DNS lookup failed"],
   [/^ECONNREFUSED$/, "unreachable", "the connection was refused"],
   [/^(?:ENETUNREACH|EHOSTUNREACH|ENETDOWN|EADDRNOTAVAIL|EPERM|EACCES)$/, "unreachable", "the network is unreachable"],
-  [/^(?:ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)$/, "unreachable", CONNECT_TIMED_OUT],
+  [/^(?:ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)$/, "unreachable", "connecting timed out", "connect-timeout"],
   [/^(?:UND_ERR_PRX\w*|UND_ERR_SOCKS\w*)$/, "unreachable", "the proxy would not connect"],
   [/CERT|SSL|TLS|SELF_SIGNED|UNABLE_TO_|EPROTO/, "unreachable", "the TLS handshake failed"],
-  [/^(?:ECONNRESET|EPIPE|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH_MISMATCH)$/, "upstream", CONNECTION_CLOSED],
+  [
+    /^(?:ECONNRESET|EPIPE|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH_MISMATCH)$/,
+    "upstream",
+    "the connection closed before the reply ended",
+    "connection-closed",
+  ],
   [/^UND_ERR_(?:HEADERS|BODY)_TIMEOUT$/, "timeout", "no reply in time"],
   [/^(?:Z_\w+|HPE_\w+|UND_ERR_HEADERS_OVERFLOW)$/, "upstream", "its reply was damaged"],
 ]
@@ -35,12 +40,8 @@ export const faultOf = (error: unknown): Refusal => {
     Predicate.hasProperty(each, "code") && Predicate.isString(each.code) ? [each.code] : [],
   )
   for (const code of codes.toReversed()) {
-    const [, kind, cause] = CAUSES.find(([pattern]) => pattern.test(code)) ?? []
-    // The race tells these two apart by their exact words.
-    if (kind)
-      return refusal(kind, {
-        detail: cause === CONNECT_TIMED_OUT || cause === CONNECTION_CLOSED ? cause : `${cause} (${code})`,
-      })
+    const [, kind, cause, reason] = CAUSES.find(([pattern]) => pattern.test(code)) ?? []
+    if (kind) return refusal(kind, { reason, detail: reason ? cause : `${cause} (${code})` })
   }
   return refusal("unreachable", { detail: `the request could not be sent${codes[0] ? ` (${codes[0]})` : ""}` })
 }

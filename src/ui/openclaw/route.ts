@@ -44,7 +44,7 @@ const viewParameters = parameters(
 
 const viewOf = (url = ""): Effect.Effect<View> =>
   Effect.match(viewParameters.decode(Object.fromEntries(new URLSearchParams(url.split("?")[1]))), {
-    onSuccess: ({ failed = false, page = 1 }) => ({ failed, page }),
+    onSuccess: ({ args: { failed = false, page = 1 } }) => ({ failed, page }),
     onFailure: () => ({ failed: false, page: 1 }),
   })
 

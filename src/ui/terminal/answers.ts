@@ -7,8 +7,9 @@ import { Backends } from "../../services/Backends.ts"
 import { Reader } from "../../services/Reader.ts"
 import { Search } from "../../services/Search.ts"
 import { failureLines } from "../../layers/tools/render.ts"
-import { tavilyTools } from "../../layers/tools/tavily.ts"
-import { callTool, type ToolOptions } from "../../layers/tools/tools.ts"
+import { toolsOf } from "../../layers/tools/all.ts"
+import { type ToolOptions, Tools } from "../../services/Tools.ts"
+import { limits } from "../../domain/limits.ts"
 import { type Command, mistake, numberFlag, type Output, switchFlag, textFlag } from "./command.ts"
 import { dollars, duration } from "../view/figures.ts"
 import { type Paint, paintFor } from "./terminal.ts"
@@ -59,7 +60,7 @@ const commonOptions = Effect.fnUntraced(function* (invocation: Invocation) {
 export const search: Command = Effect.fnUntraced(function* (invocation, { terminal }) {
   const options = {
     ...(yield* commonOptions(invocation)),
-    count: yield* numberFlag(invocation, "count", 1, 50),
+    count: yield* numberFlag(invocation, "count", 1, limits.resultsPerQuery),
     merge: switchFlag(invocation, "merge"),
   }
   const answer = yield* (yield* Search).search(invocation.operands.join(" "), options)
@@ -99,9 +100,9 @@ const withFlagNames = (text: string): string =>
 /** The five Tavily tools, with their arguments as flags. */
 export const tavily: Command = Effect.fnUntraced(function* (invocation, { terminal }) {
   const { name, operands, flags } = invocation
-  const tool = tavilyTools.find((each) => each.name === name.replace(" ", "_"))
+  const tool = toolsOf("cli").find((each) => each.name === name.replace(" ", "_"))
   if (tool === undefined) return yield* mistake(`There is no command ${name}.`)
-  const [operand = ""] = Object.keys(tool.parameters.jsonSchema().properties ?? {})
+  const [operand = ""] = tool.parameters.names()
   if (operand === "url" && operands.length > 1) return yield* mistake(`${name} takes one URL.`)
 
   const options: ToolOptions = {
@@ -110,15 +111,9 @@ export const tavily: Command = Effect.fnUntraced(function* (invocation, { termin
     onProgress: ({ requestId, elapsedMs }) =>
       Effect.sync(() => terminal.err(`Research ${requestId} is running (${Math.round(elapsedMs / SECOND)} s)`)),
   }
-  const args = { ...flags, [operand]: operand === "urls" ? operands : operands.join(" ") }
-  const answer = yield* callTool(tool, args, {
-    options: Effect.succeed(options),
-    ownNames: ["json", "config", "fresh", "timeout"],
-  })
+  const { json: _json, config: _config, fresh: _fresh, timeout: _timeout, ...args } = flags
+  const given = { ...args, [operand]: operand === "urls" ? operands : operands.join(" ") }
+  const { answer, body } = yield* (yield* Tools).call(tool.name, given, options)
   const isUnsettled = "status" in answer && answer.status === "running"
-  return output(
-    answer,
-    () => withFlagNames(tool.render({ ...answer, notes: [] })),
-    isUnsettled ? "charged when it ends" : undefined,
-  )
+  return output(answer, () => withFlagNames(body), isUnsettled ? "charged when it ends" : undefined)
 })

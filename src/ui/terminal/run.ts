@@ -1,7 +1,9 @@
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
+import * as Ref from "effect/Ref"
 import { untimed } from "../../domain/results/results.ts"
-import { CallLog, CurrentCall } from "../../services/CallLog.ts"
+import { emptyLog, receiptOf } from "../../domain/usage/call-log.ts"
+import { Calls } from "../../services/Calls.ts"
 import { problemOf } from "../../domain/problem.ts"
 import type { Program } from "../../layers/app/program.ts"
 import { read, search, tavily } from "./answers.ts"
@@ -24,10 +26,10 @@ export const runCommand = (
 ): Effect.Effect<number, never, Program> => {
   const { out, err } = surroundings.terminal
   const asJson = invocation.flags["json"] === true
-  const log = new CallLog()
+  const log = Ref.makeUnsafe(emptyLog)
   return Effect.promise(() => load(invocation.name)).pipe(
     Effect.flatMap((command) => command(invocation, surroundings)),
-    Effect.provideService(CurrentCall, log),
+    (command) => Calls.use((calls) => calls.loggingTo(log)(command)),
     Effect.map(({ json, text, aside, failed }) => {
       out(asJson ? JSON.stringify(json) : text())
       const lines = asJson ? [] : (aside?.(paintFor({ stream: surroundings.terminal.errStream })) ?? [])
@@ -35,14 +37,14 @@ export const runCommand = (
       return failed ? 1 : 0
     }),
     Effect.catchCause((cause) =>
-      Effect.sync(() => {
+      Effect.map(Ref.get(log), (happened) => {
         const error = problemOf(Cause.squash(cause))
         if (asJson)
           out(
             JSON.stringify({
               error,
-              attempts: untimed(log.receipt().attempts),
-              ...(log.requestId && { requestId: log.requestId }),
+              attempts: untimed(receiptOf(happened).attempts),
+              ...(happened.requestId && { requestId: happened.requestId }),
             }),
           )
         else err(error.message)

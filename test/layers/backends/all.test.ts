@@ -92,7 +92,9 @@ describe.each(builtInBackends)("$id", ({ id, operations }) => {
             continue
           }
           const { schema, tidy } = outputRules[name as OperationName] as OutputRules<unknown, unknown>
-          expect(tidy(result.success.value, NOW)).toSatisfy(Schema.is(Schema.UndefinedOr(schema)))
+          expect(Result.getOrUndefined(tidy(result.success.value, NOW))).toSatisfy(
+            Schema.is(Schema.UndefinedOr(schema)),
+          )
           expect(result.success.cost?.usd ?? 0).toSatisfy((usd) => usd >= 0 && usd < 1e6)
         }
       }),

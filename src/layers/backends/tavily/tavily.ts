@@ -79,7 +79,7 @@ export const tavily: Backend<Options> = {
   label: "Tavily",
   baseUrl: "https://api.tavily.com",
   signupUrl: "https://app.tavily.com",
-  key: { variable: "TAVILY_API_KEY" },
+  key: { variable: "TAVILY_API_KEY", endpointVariables: ["TAVILY_BASE_URL"] },
   keyless: { byDefault: true, waitMs: 5 * MINUTE },
   options,
   operations: {

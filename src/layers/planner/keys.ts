@@ -1,0 +1,70 @@
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import * as Redacted from "effect/Redacted"
+import type { Backend } from "../../domain/backend/backend.ts"
+import { endpointOf, isNamed, variantOf } from "../../domain/routing/choice.ts"
+import { givenKeys, type Key, type Keyring, usableKey } from "../../domain/settings/keys.ts"
+import type { KeyReference, Policy } from "../../domain/settings/settings.ts"
+import { quote } from "../../domain/text/mask.ts"
+import type { Planner } from "../../services/Planner.ts"
+import { Secrets } from "../../services/Secrets.ts"
+
+const hostOf = (url: string): string | undefined => URL.parse(url.includes("://") ? url : `https://${url}`)?.host
+
+/** Each lookup is a key, or why there is none. */
+const keyringOf = (lookups: ReadonlyArray<Key | string | undefined>): Keyring => ({
+  keys: Arr.dedupeWith(
+    lookups.filter((lookup) => typeof lookup === "object"),
+    (a, b) => Redacted.value(a.value) === Redacted.value(b.value),
+  ),
+  problems: lookups.filter((lookup) => typeof lookup === "string"),
+})
+
+const noKeys: Keyring = { keys: [], problems: [] }
+
+export const makeKeyring: Effect.Effect<Planner["Service"]["keyring"], never, Secrets> = Effect.map(
+  Secrets,
+  (secrets) => {
+    const givenKey = Effect.fnUntraced(function* (given: Redacted.Redacted | KeyReference, where: string) {
+      if (Redacted.isRedacted(given)) return usableKey(given, where)
+      const secret = yield* secrets.read(given)
+      if (given.source !== "env")
+        return (secret && usableKey(secret, where)) ?? `${where}: its ${given.source} reference could not be resolved`
+      const name = /^[A-Z][A-Z0-9_]{0,63}$/.test(given.id) ? given.id : undefined
+      return (secret && usableKey(secret, name ?? where)) ?? `${where}: ${name ?? quote(given.id)} is not set`
+    })
+
+    /** The variable by which the vendor's own clients are pointed at another host than the one that we would ask. */
+    const pointingElsewhere = Effect.fnUntraced(function* (backend: Backend, policy: Policy) {
+      for (const id of backend.key?.endpointVariables ?? []) {
+        const secret = yield* secrets.read({ source: "env", id })
+        const url = secret && Redacted.value(secret).trim()
+        if (url && hostOf(url) !== hostOf(endpointOf(backend, policy))) return id
+      }
+      return undefined
+    })
+
+    const foundKey = Effect.fnUntraced(function* (backend: Backend, policy: Policy): Effect.fn.Return<Keyring> {
+      const { variable, onlyWhenNamed } = backend.key ?? {}
+      if (variable === undefined || (onlyWhenNamed && !isNamed(backend, policy))) return noKeys
+      const secret = yield* secrets.read({ source: "env", id: variable })
+      const leftAloneFor = yield* pointingElsewhere(backend, policy)
+      const found = secret && usableKey(secret, variable)
+      const isLeft = found !== undefined && leftAloneFor !== undefined
+      return {
+        ...keyringOf([isLeft ? `${variable} is left alone, as ${leftAloneFor} names another host` : found]),
+        leftAloneFor,
+      }
+    })
+
+    return (backend, policy) => {
+      const given = givenKeys(policy.backends[backend.id]?.apiKey)
+      if (given.length === 0) return foundKey(variantOf(backend, policy), policy)
+      const place = policy.keyPlaces?.[backend.id] ?? `backends.${backend.id}.apiKey`
+      return Effect.map(
+        Effect.forEach(given, (each, index) => givenKey(each, given.length > 1 ? `${place}[${index}]` : place)),
+        keyringOf,
+      )
+    }
+  },
+)
