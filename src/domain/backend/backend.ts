@@ -66,6 +66,8 @@ export interface Backend<Options = VendorOptions> {
   readonly id: string
   /** The name that people know it by. */
   readonly label?: string
+  /** Its colour in charts, as `#rrggbb`. It must show on a light ground and on a dark one. */
+  readonly colour?: string
   /** The vendor's endpoint. A self-hosted backend has none. */
   readonly baseUrl?: string
   /** The user runs it: it needs `baseUrl` in the settings, and is their own without a key. */
@@ -75,6 +77,8 @@ export interface Backend<Options = VendorOptions> {
   /** It is no vendor: it opens the page itself. */
   readonly direct?: boolean
   readonly signupUrl?: string
+  /** What a key from `signupUrl` gives free of charge, as a short phrase: "1,000 credits a month, no card". */
+  readonly freeKey?: string
   readonly key?: {
     /** The usual environment variable. */
     readonly variable?: string
@@ -90,6 +94,8 @@ export interface Backend<Options = VendorOptions> {
   readonly keyless?: {
     /** Asked without a key even when the settings do not name it. */
     readonly byDefault?: boolean
+    /** How much the vendor gives without a key, as a short phrase: "about 50 calls a day". */
+    readonly allowance?: string
     /** How to choose it and what that means, for a user whose other allowances are spent. */
     readonly offer?: string
     /** The vendor's published keyless rate. */

@@ -36,8 +36,10 @@ const readRows = rowsReader(
 export const bocha: Backend = {
   id: "bocha",
   label: "Bocha",
+  colour: "#ec4899",
   baseUrl: "https://api.bocha.cn",
   signupUrl: "https://open.bocha.cn",
+  freeKey: "a trial pack, which must be claimed first",
   key: { variable: "BOCHA_API_KEY" },
   operations: {
     search: {

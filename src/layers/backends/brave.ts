@@ -69,8 +69,10 @@ const refused = (reply: WireReply): Refusal => {
 export const brave: Backend = {
   id: "brave",
   label: "Brave",
+  colour: "#f4572e",
   baseUrl: "https://api.search.brave.com",
   signupUrl: "https://api-dashboard.search.brave.com/app/keys",
+  freeKey: "$5 of credit a month, card needed",
   key: { variable: "BRAVE_API_KEY", header: "x-subscription-token" },
   operations: {
     search: {

@@ -51,6 +51,7 @@ const readPage = reader(Schema.Struct({ content: Schema.String, title: Text }))
 export const deepseek: Backend<Options> = {
   id: "deepseek",
   label: "DeepSeek",
+  colour: "#4d6bfe",
   baseUrl: "https://api.deepseek.com",
   signupUrl: "https://platform.deepseek.com/api_keys",
   key: {

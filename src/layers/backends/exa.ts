@@ -137,10 +137,12 @@ const search: Operation<Query, Hits, Options>["run"] = Effect.fnUntraced(functio
 export const exa: Backend<Options> = {
   id: "exa",
   label: "Exa",
+  colour: "#14b8a6",
   baseUrl: "https://mcp.exa.ai/mcp",
   signupUrl: "https://dashboard.exa.ai/api-keys",
+  freeKey: "$10 of credit a month, no card",
   key: { variable: "EXA_API_KEY", header: "x-api-key" },
-  keyless: { byDefault: true, pace: { calls: 2, perMs: SECOND } },
+  keyless: { allowance: "about 50 calls a day", byDefault: true, pace: { calls: 2, perMs: SECOND } },
   options,
   operations: {
     search: {

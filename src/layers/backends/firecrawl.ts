@@ -57,11 +57,13 @@ const keylessLimit = (reply: WireReply): Refusal | undefined => {
 export const firecrawl: Backend = {
   id: "firecrawl",
   label: "Firecrawl",
+  colour: "#b45309",
   baseUrl: "https://api.firecrawl.dev",
   signupUrl: "https://www.firecrawl.dev/app/api-keys",
+  freeKey: "1,000 credits a month",
   key: { variable: "FIRECRAWL_API_KEY", endpointVariables: ["FIRECRAWL_API_URL"] },
   selfHostable: true,
-  keyless: { waitMs: 5 * MINUTE },
+  keyless: { allowance: "about 45 searches a day", waitMs: 5 * MINUTE },
   waitMs: 6 * SECOND,
   operations: {
     search: {

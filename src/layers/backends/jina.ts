@@ -47,10 +47,12 @@ const refused = (reply: WireReply): Refusal => {
 export const jina: Backend = {
   id: "jina",
   label: "Jina",
+  colour: "#15803d",
   baseUrl: "https://r.jina.ai",
   signupUrl: "https://jina.ai/reader",
+  freeKey: "10 million tokens, once",
   key: { variable: "JINA_API_KEY" },
-  keyless: { pace: { calls: 20, perMs: MINUTE }, waitMs: 3 * SECOND },
+  keyless: { allowance: "20 pages a minute", pace: { calls: 20, perMs: MINUTE }, waitMs: 3 * SECOND },
   operations: {
     read: {
       keyless: true,

@@ -93,10 +93,11 @@ const read = (reply: WireReply): Answer<Hits> | Refusal =>
 export const parallel: Backend<Options> = {
   id: "parallel",
   label: "Parallel",
+  colour: "#f59e0b",
   baseUrl: "https://search.parallel.ai/mcp",
   signupUrl: "https://platform.parallel.ai",
   key: { variable: "PARALLEL_API_KEY" },
-  keyless: { byDefault: true, waitMs: 2 * MINUTE },
+  keyless: { allowance: "about 10 searches in quick succession", byDefault: true, waitMs: 2 * MINUTE },
   options,
   operations: {
     search: {

@@ -20,6 +20,7 @@ const isOutOfCredit = Schema.is(Schema.Struct({ error: Schema.Struct({ type: Sch
 export const perplexity: Backend = {
   id: "perplexity",
   label: "Perplexity",
+  colour: "#0e7490",
   baseUrl: "https://api.perplexity.ai",
   signupUrl: "https://console.perplexity.ai",
   key: { variable: "PERPLEXITY_API_KEY", onlyWhenNamed: true },

@@ -74,6 +74,7 @@ const search = overHttp<Query, Hits, Options>({
 export const searxng: Backend<Options> = {
   id: "searxng",
   label: "SearXNG",
+  colour: "#0ea5e9",
   selfHosted: true,
   signupUrl: "https://docs.searxng.org/admin/installation.html",
   keyless: { waitMs: MINUTE },

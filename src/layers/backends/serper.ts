@@ -59,8 +59,10 @@ const search = overHttp<Query, Hits, unknown>({
 export const serper: Backend = {
   id: "serper",
   label: "Serper",
+  colour: "#84cc16",
   baseUrl: "https://google.serper.dev",
   signupUrl: "https://serper.dev",
+  freeKey: "2,500 searches, once",
   key: { variable: "SERPER_API_KEY", header: "x-api-key" },
   operations: {
     search: {

@@ -77,10 +77,12 @@ const readUsage = reader(
 export const tavily: Backend<Options> = {
   id: "tavily",
   label: "Tavily",
+  colour: "#a855f7",
   baseUrl: "https://api.tavily.com",
   signupUrl: "https://app.tavily.com",
+  freeKey: "1,000 credits a month, no card",
   key: { variable: "TAVILY_API_KEY", endpointVariables: ["TAVILY_BASE_URL"] },
-  keyless: { byDefault: true, waitMs: 5 * MINUTE },
+  keyless: { allowance: "small hourly, daily and monthly caps, not published", byDefault: true, waitMs: 5 * MINUTE },
   options,
   operations: {
     search: {
