@@ -36,13 +36,13 @@ const unchecked = (backend: string, why: string, cure = "Fix that, or remove the
 export const layerBudget: Layer.Layer<Budget, never, Store | Calls> = Layer.effect(
   Budget,
   Effect.gen(function* () {
-    const { ledger: shelf, witness } = yield* Store
+    const { ledger: records, checkpoints } = yield* Store
     const { noteFailure } = yield* Calls
 
     /** Changes a month's record atomically. One that cannot be read is left as it is. */
     const change = Effect.fnUntraced(function* <A>(month: string, apply: (ledger: Ledger) => readonly [A, Ledger]) {
       const now = yield* Clock.currentTimeMillis
-      const changed = yield* shelf.update(`month:${month}`, Infinity, (text) => {
+      const changed = yield* records.update(`month:${month}`, Infinity, (text) => {
         const before = text === undefined ? emptyLedger(now) : ledgers.read(text)
         if (before === undefined) return [undefined, undefined]
         const [result, after] = apply(before)
@@ -56,7 +56,7 @@ export const layerBudget: Layer.Layer<Budget, never, Store | Calls> = Layer.effe
       const entry = entryOf(backend, dayOf(now), cost)
       const month = monthOfEntry(entry)
       const capped = isCapped(entry, caps)
-      const seen = capped ? yield* witness.seen(month) : []
+      const seen = capped ? yield* checkpoints.get(month) : []
 
       const refusal = (ledger: Ledger): BudgetExceeded | undefined => {
         const lost = capPredates(ledger, entry.day, caps) ? seen.find(({ since }) => since !== ledger.since) : undefined
@@ -80,7 +80,7 @@ export const layerBudget: Layer.Layer<Budget, never, Store | Calls> = Layer.effe
       )
 
       if (changed?.result) return yield* changed.result
-      if (changed && !dryRun && entry.microUsd > 0) yield* witness.note(month, changed.ledger)
+      if (changed && !dryRun && entry.microUsd > 0) yield* checkpoints.set(month, changed.ledger)
       return changed && entry
     })
 
@@ -99,10 +99,10 @@ export const layerBudget: Layer.Layer<Budget, never, Store | Calls> = Layer.effe
       check: (backend, cost, caps) => Effect.asVoid(enter(backend, cost, caps, true)),
       settle,
       openTask: (taskId, reserved) =>
-        Effect.catch(shelf.set(`task:${taskId}`, tasks.write(reserved), Infinity), noteFailure),
+        Effect.catch(records.set(`task:${taskId}`, tasks.write(reserved), Infinity), noteFailure),
       closeTask: Effect.fnUntraced(
         function* (taskId, cost) {
-          const was = yield* shelf.update(`task:${taskId}`, Infinity, (text) => [
+          const was = yield* records.update(`task:${taskId}`, Infinity, (text) => [
             text && tasks.read(text),
             tasks.write("closed"),
           ])
@@ -112,7 +112,7 @@ export const layerBudget: Layer.Layer<Budget, never, Store | Calls> = Layer.effe
         Effect.catch((failure) => Effect.as(noteFailure(failure), true)),
       ),
       spending: Effect.fnUntraced(function* (month) {
-        const [text] = yield* shelf.get([`month:${month}`])
+        const [text] = yield* records.get([`month:${month}`])
         const ledger = text === undefined ? emptyLedger(0) : ledgers.read(text)
         return ledger === undefined ? yield* unreadable(month) : spendingOf(ledger)
       }),

@@ -4,9 +4,9 @@ import { expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import { layerTest, memoryAudit, memorySecrets } from "../../src/entries/testing/index.ts"
 import { layerAudit } from "../../src/layers/audit/audit.ts"
-import { readAudit } from "../../src/layers/audit/history.ts"
+import { readActivity, readAudit } from "../../src/layers/audit/history.ts"
 import { tempDir } from "../support/process.ts"
-import { found, keyed, search } from "../support/scripts.ts"
+import { found, keyed, keyless, refuse, search } from "../support/scripts.ts"
 
 const run = (audit, settings = {}) =>
   Effect.provide(
@@ -69,4 +69,21 @@ it.effect("costs a note, not the search, when it cannot be written", () => {
   return Effect.map(search(), (answer) =>
     expect(answer).toMatchObject({ path: ["a ok"], notes: [expect.stringContaining("cannot be written (EISDIR)")] }),
   ).pipe(run(layerAudit(folder)))
+})
+
+it.effect("counts searches, requests, failures and cache hits by day and backend, and finds failovers", () => {
+  const folder = tempDir("audit")
+  const backends = [keyed("a", [found, refuse("quota")]), keyless("free", [found, refuse("bad-request")])]
+  return Effect.gen(function* () {
+    for (const query of ["served", "served", "failed over", "failed"]) yield* search({}, query)
+    const { total, backends, days } = yield* readActivity(folder, "1970-01")
+    expect(total).toEqual({ searches: 4, failedSearches: 1, requests: 4, failures: 2, cacheHits: 1 })
+    expect(backends).toEqual({
+      a: { searches: 3, failedSearches: 0, requests: 2, failures: 1, cacheHits: 1 },
+      free: { searches: 2, failedSearches: 1, requests: 2, failures: 1, cacheHits: 0 },
+    })
+    expect(days).toEqual({ "1970-01-01": { total, backends } })
+    const { lines } = yield* readAudit(folder, { limit: 9, since: 0, failed: true, failedOver: true }, 0)
+    expect(lines.map(({ target }) => target)).toEqual(["failed", "failed over"])
+  }).pipe(Effect.provide(layerTest({ backends, secrets: memorySecrets({ A: "key" }), audit: layerAudit(folder) })))
 })

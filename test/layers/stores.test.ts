@@ -4,7 +4,7 @@ import * as sqlite from "node:sqlite"
 import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as TestClock from "effect/testing/TestClock"
-import { memoryKeyValueStore, memoryNamespaces } from "../../src/layers/store/memory.ts"
+import { memoryKeyValueStore, memoryStore } from "../../src/layers/store/memory.ts"
 import * as Sqlite from "../../src/layers/store/sqlite.ts"
 import { layerTest } from "../../src/entries/testing/index.ts"
 import { tempDir } from "../support/process.ts"
@@ -13,7 +13,7 @@ import { storeContract } from "../support/store-contract.ts"
 const sqliteNamespaces = (...args) => Effect.provide(Sqlite.sqliteNamespaces(...args), layerTest({ backends: [] }))
 
 describe("memory", () => {
-  storeContract(() => Effect.map(Effect.sync(memoryNamespaces), (shelves) => [shelves, shelves]))
+  storeContract(() => Effect.map(Effect.sync(memoryStore), (shelves) => [shelves, shelves]))
 
   it.effect("drops the oldest texts past its bound", () =>
     Effect.gen(function* () {

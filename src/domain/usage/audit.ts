@@ -18,6 +18,8 @@ export const AuditLine = Schema.Struct({
   credits: Schema.optional(Schema.Finite),
   costUsd: Schema.Finite,
   cached: Schema.Boolean,
+  /** The backends whose earlier answer a cached call reused. */
+  cachedFrom: Schema.optional(Schema.Array(Schema.String)),
   attempts: Schema.Array(Attempt),
   requestId: Schema.optional(Schema.String),
 })

@@ -22,8 +22,8 @@ export interface CallLog {
   readonly keys: ReadonlyArray<Redacted.Redacted>
   readonly costUsd: number
   readonly credits: number | undefined
-  /** An answer came from the cache, or from another call's request. */
-  readonly reused: boolean
+  /** The backends whose answers came from the cache, or from another call's request. */
+  readonly reused: ReadonlyArray<string>
   readonly resultCount: number
   /** A research task's id. */
   readonly requestId: string | undefined
@@ -35,7 +35,7 @@ export const emptyLog: CallLog = {
   keys: [],
   costUsd: 0,
   credits: undefined,
-  reused: false,
+  reused: [],
   resultCount: 0,
   requestId: undefined,
 }
@@ -46,13 +46,13 @@ export const combineLogs = (log: CallLog, more: Partial<CallLog>): CallLog => ({
   keys: log.keys.concat(more.keys ?? []),
   costUsd: toMicroUsd(log.costUsd + (more.costUsd ?? 0)) / 1e6,
   credits: more.credits === undefined ? log.credits : (log.credits ?? 0) + more.credits,
-  reused: log.reused || more.reused === true,
+  reused: log.reused.concat(more.reused ?? []),
   resultCount: log.resultCount + (more.resultCount ?? 0),
   requestId: more.requestId ?? log.requestId,
 })
 
 export const receiptOf = ({ reused, attempts, costUsd, credits, notes }: CallLog): Receipt => ({
-  cached: reused && attempts.length === 0,
+  cached: reused.length > 0 && attempts.length === 0,
   costUsd,
   ...(credits !== undefined && { credits }),
   notes: [...new Set(notes)],
@@ -90,7 +90,7 @@ export const auditLineOf = (
     ...(caller && { caller: shorten(flatten(caller), 100) }),
     // What a task costs is on the line that ends its call.
     ...(ending.status === "started" ? { costUsd: 0 } : { ...(credits !== undefined && { credits }), costUsd }),
-    cached: cached && ending.status === "ok",
+    ...(cached && ending.status === "ok" ? { cached, cachedFrom: [...new Set(log.reused)] } : { cached: false }),
     attempts: untimed(attempts),
     ...(log.requestId && { requestId: log.requestId }),
   }

@@ -1,3 +1,4 @@
+import type { Activity } from "./activity.ts"
 import type { AuditLine } from "./audit.ts"
 import type { Cooldown } from "../routing/circuit.ts"
 import type { Spending } from "./ledger.ts"
@@ -71,7 +72,9 @@ export interface UsageReport {
   readonly month: string
   readonly today: string
   readonly spending: ReadonlyArray<Spending>
-  /** By day. They are counted from the audit, so there are none while it is off. */
+  /** Counted from the audit, so it is empty while that is off. */
+  readonly activity: Activity
+  /** By day, as in `activity`. */
   readonly cacheHits: Readonly<Record<string, number>>
   readonly totals: {
     readonly calls: number
@@ -87,7 +90,10 @@ export interface UsageReport {
 export interface AuditFilter {
   /** Epoch milliseconds. Without it, the current month and the one before. */
   readonly since?: number | undefined
+  /** Only calls that ended in an error. */
   readonly failed?: boolean | undefined
+  /** Only calls in which an attempt failed, however they ended. With `failed`, calls of either kind. */
+  readonly failedOver?: boolean | undefined
   /** Text that the tool, the target or a backend's name must hold, in any letter case. */
   readonly text?: string | undefined
   readonly offset?: number | undefined

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { AuditLine } from "../../domain/usage/audit.ts"
-import { onShelf } from "../../layers/cache.ts"
+import { cacheIn } from "../../layers/cache.ts"
 import { variableSecrets } from "../../layers/secrets.ts"
-import { memoryNamespaces } from "../../layers/store/memory.ts"
+import { memoryStore } from "../../layers/store/memory.ts"
 import { Audit } from "../../services/Audit.ts"
 import { Cache } from "../../services/Cache.ts"
 import { Secrets } from "../../services/Secrets.ts"
@@ -13,7 +13,7 @@ export const memorySecrets = (variables: Readonly<Record<string, string | undefi
   Layer.succeed(Secrets, variableSecrets(variables))
 
 /** An empty cache whose entries expire by the `Clock`. Programs that are given the same one share its entries. */
-export const memoryCache = (): Layer.Layer<Cache> => Layer.succeed(Cache, onShelf(memoryNamespaces().cache))
+export const memoryCache = (): Layer.Layer<Cache> => Layer.succeed(Cache, cacheIn(memoryStore().cache))
 
 /** An audit layer, with the lines that it has taken. */
 export type MemoryAudit = Layer.Layer<Audit> & { readonly lines: ReadonlyArray<AuditLine> }

@@ -1,16 +1,12 @@
 import { fstatSync, readSync, writeSync } from "node:fs"
-import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { StoreFailure } from "../../domain/errors.ts"
 import { Audit } from "../../services/Audit.ts"
 import { codeOf, withPrivate } from "../store/files.ts"
+import { auditPath } from "./files.ts"
 
 const NEWLINE = 10
-
-/** The audit file of a UTC month, given as `YYYY-MM`. */
-export const auditPath = (folder: string, month: string): string =>
-  join(folder, `audit-${month.replace("-", "")}.jsonl`)
 
 const append = (path: string, line: string): void =>
   withPrivate(path, "a+", (file) => {

@@ -102,7 +102,7 @@ export const layerDispatcher: Layer.Layer<Dispatcher, never, Planner | Cache | T
           singleFlight(flightKeyOf(job, plan, key)),
         )
         const source = isShared ? "shared" : value.source
-        yield* calls.record({ reused: source !== "network" })
+        if (source !== "network") yield* calls.record({ reused: value.answers.map(({ backend }) => backend) })
         return { answers: value.answers, source }
       })
 

@@ -10,6 +10,7 @@ import { usableKey } from "../../domain/settings/keys.ts"
 import type { Policy } from "../../domain/settings/settings.ts"
 import { quote } from "../../domain/text/mask.ts"
 import { dayOf } from "../../domain/time.ts"
+import { noActivity } from "../../domain/usage/activity.ts"
 import { toMicroUsd } from "../../domain/usage/ledger.ts"
 import type { KeyCheck, LiveReport, UsageReport } from "../../domain/usage/status.ts"
 import { Backends } from "../../services/Backends.ts"
@@ -21,7 +22,7 @@ import { Planner } from "../../services/Planner.ts"
 import { Settings } from "../../services/Settings.ts"
 import { Status } from "../../services/Status.ts"
 import type { Store } from "../../services/Store.ts"
-import { cacheHitsByDay, readAudit } from "../audit/history.ts"
+import { readActivity, readAudit } from "../audit/history.ts"
 import { stopwatch } from "../dispatcher/stopwatch.ts"
 import { allRoutes, makeReport, trialJob, trialOf } from "./report.ts"
 
@@ -95,21 +96,28 @@ export const layerStatus = (
         const { budget: caps } = yield* settings.current
         const today = dayOf(yield* Clock.currentTimeMillis)
         const month = asked ?? today.slice(0, 7)
-        const [spent, hits] = [
+        const [spent, counted] = [
           yield* Effect.result(budget.spending(month)),
-          yield* Effect.result(cacheHitsByDay(stateFolder, month)),
+          yield* Effect.result(readActivity(stateFolder, month)),
         ]
         const spending = spent._tag === "Success" ? spent.success : []
-        const cacheHits = hits._tag === "Success" ? hits.success : {}
-        const problems = [spent, hits].flatMap((each) => (each._tag === "Failure" ? [`${each.failure.problem}.`] : []))
+        const activity = counted._tag === "Success" ? counted.success : noActivity()
+        const cacheHits = Object.fromEntries(
+          Object.entries(activity.days).flatMap(([day, { total }]) =>
+            total.cacheHits ? [[day, total.cacheHits]] : [],
+          ),
+        )
+        const problems = [spent, counted].flatMap((each) =>
+          each._tag === "Failure" ? [`${each.failure.problem}.`] : [],
+        )
         const totals = {
           calls: sum(spending.map((each) => each.calls)),
-          cacheHits: sum(Object.values(cacheHits)),
+          cacheHits: activity.total.cacheHits,
           credits: sum(spending.map(({ credits }) => credits)),
           costUsd: sum(spending.map(({ costUsd }) => costUsd)),
           todayUsd: sum(spending.map(({ day, costUsd }) => (day === today ? costUsd : 0))),
         }
-        return { month, today, spending, cacheHits, totals, budget: caps, problems }
+        return { month, today, spending, activity, cacheHits, totals, budget: caps, problems }
       })
 
       return Status.of({

@@ -1,16 +1,16 @@
 import { constants, readdirSync, readFileSync, writeSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
-import type { Witness } from "../../services/Store.ts"
+import type { LedgerCheckpoints } from "../../services/Store.ts"
 import { withPrivate } from "./files.ts"
 
-export const memoryWitness = (): Witness => {
+export const memoryCheckpoints = (): LedgerCheckpoints => {
   const months = new Map<string, Map<number, number>>()
   const cure = "Restart to go on from what the ledger now holds."
   return {
-    seen: (month) =>
+    get: (month) =>
       Effect.sync(() => [...(months.get(month) ?? [])].map(([since, paidCalls]) => ({ since, paidCalls, cure }))),
-    note: (month, { since, paidCalls }) =>
+    set: (month, { since, paidCalls }) =>
       Effect.sync(() => void months.set(month, (months.get(month) ?? new Map()).set(since, paidCalls))),
   }
 }
@@ -18,10 +18,10 @@ export const memoryWitness = (): Witness => {
 const DIGITS = 12
 
 /** A file for each record. Its name says which, so that whatever damages the ledger's contents cannot hide the loss. */
-export const fileWitness = (folder: string, storeId: string): Witness => {
+export const fileCheckpoints = (folder: string, storeId: string): LedgerCheckpoints => {
   const prefix = (month: string): string => `ledger-seen-${storeId}-${month}-`
   return {
-    seen: (month) =>
+    get: (month) =>
       Effect.try(() =>
         readdirSync(folder)
           .filter((name) => name.startsWith(prefix(month)))
@@ -31,7 +31,7 @@ export const fileWitness = (folder: string, storeId: string): Witness => {
             cure: `Restore the ledger, or delete ${join(folder, name)} to go on from what it now holds.`,
           })),
       ).pipe(Effect.orElseSucceed(() => [])),
-    note: (month, { since, paidCalls }) =>
+    set: (month, { since, paidCalls }) =>
       Effect.ignore(
         Effect.try(() =>
           // Written over in place: truncating a file makes some file systems flush it.

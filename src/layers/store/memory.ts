@@ -1,6 +1,8 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import type { KeyValueStore, Namespaces } from "../../services/Store.ts"
+import * as Layer from "effect/Layer"
+import { type KeyValueStore, Store } from "../../services/Store.ts"
+import { memoryCheckpoints } from "./checkpoints.ts"
 
 const CACHE_CHARACTERS = 16 * 2 ** 20
 
@@ -39,9 +41,14 @@ export const memoryKeyValueStore = (mostCharacters = Infinity): KeyValueStore =>
   }
 }
 
-export const memoryNamespaces = (): Namespaces => ({
+export const memoryStore = (): Store["Service"] => ({
   cache: memoryKeyValueStore(CACHE_CHARACTERS),
   accounts: memoryKeyValueStore(),
   machine: memoryKeyValueStore(),
   ledger: memoryKeyValueStore(),
+  checkpoints: memoryCheckpoints(),
+  description: Effect.succeed("memory"),
 })
+
+/** A store in memory, new and empty for each use. A cap then holds for that one program. */
+export const layerStoreMemory: Layer.Layer<Store> = Layer.fresh(Layer.sync(Store, memoryStore))

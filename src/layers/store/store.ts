@@ -8,30 +8,24 @@ import { digest } from "../../domain/routing/routes.ts"
 import { Calls } from "../../services/Calls.ts"
 import { Settings } from "../../services/Settings.ts"
 import { type KeyValueStore, type Namespaces, Store } from "../../services/Store.ts"
-import { memoryNamespaces } from "./memory.ts"
+import { memoryStore } from "./memory.ts"
 import { sqliteNamespaces } from "./sqlite.ts"
-import { fileWitness, memoryWitness } from "./checkpoints.ts"
+import { fileCheckpoints, memoryCheckpoints } from "./checkpoints.ts"
 
-/** A shelf whose every call is passed to the one that `shelf` gives. */
-const forwarding = (shelf: Effect.Effect<KeyValueStore, StoreFailure>): KeyValueStore => ({
-  get: (keys) => Effect.flatMap(shelf, (it) => it.get(keys)),
-  set: (key, text, ttlMs) => Effect.flatMap(shelf, (it) => it.set(key, text, ttlMs)),
-  update: (key, ttlMs, change) => Effect.flatMap(shelf, (it) => it.update(key, ttlMs, change)),
-})
-
-const inMemory = (): Store["Service"] => ({
-  ...memoryNamespaces(),
-  witness: memoryWitness(),
-  description: Effect.succeed("memory"),
+/** A namespace whose every call is passed to the one that `namespace` gives. */
+const forwarding = (namespace: Effect.Effect<KeyValueStore, StoreFailure>): KeyValueStore => ({
+  get: (keys) => Effect.flatMap(namespace, (it) => it.get(keys)),
+  set: (key, text, ttlMs) => Effect.flatMap(namespace, (it) => it.set(key, text, ttlMs)),
+  update: (key, ttlMs, change) => Effect.flatMap(namespace, (it) => it.update(key, ttlMs, change)),
 })
 
 const open = Effect.fnUntraced(function* (
   choice: Redacted.Redacted,
   folder: string | undefined,
 ): Effect.fn.Return<Store["Service"], never, Scope.Scope | Calls> {
-  const describe = (shelves: Namespaces, id: string, description: string): Store["Service"] => ({
-    ...shelves,
-    witness: folder === undefined ? memoryWitness() : fileWitness(folder, id),
+  const describe = (namespaces: Namespaces, id: string, description: string): Store["Service"] => ({
+    ...namespaces,
+    checkpoints: folder === undefined ? memoryCheckpoints() : fileCheckpoints(folder, id),
     description: Effect.succeed(description),
   })
   const url = URL.parse(Redacted.value(choice))
@@ -40,7 +34,7 @@ const open = Effect.fnUntraced(function* (
     const { redisNamespaces } = yield* Effect.promise(() => import("./redis.ts"))
     return describe(yield* redisNamespaces(choice, name), digest(name).slice(0, 8), name)
   }
-  if (Redacted.value(choice) === "memory" || folder === undefined) return inMemory()
+  if (Redacted.value(choice) === "memory" || folder === undefined) return memoryStore()
 
   const sqlite = process.getBuiltinModule("node:sqlite") as typeof import("node:sqlite") | undefined
   if (sqlite !== undefined) return describe(yield* sqliteNamespaces(sqlite, folder), "sqlite", `SQLite in ${folder}`)
@@ -48,7 +42,7 @@ const open = Effect.fnUntraced(function* (
   const problem = `Node ${process.versions.node} has no node:sqlite, so no ledger is kept; use Node 22.13 or later, or a redis:// store`
   const ledger = forwarding(Effect.fail(new StoreFailure({ problem, lasting: true })))
   return {
-    ...inMemory(),
+    ...memoryStore(),
     ledger,
     description: Effect.succeed(`memory (Node ${process.versions.node} has no node:sqlite)`),
   }
@@ -73,18 +67,18 @@ export const layerStore = (stateFolder?: string): Layer.Layer<Store, never, Sett
         Effect.mapError((error) => new StoreFailure({ problem: error.message })),
       )
       const store = Effect.suspend(() => (opened ? Effect.succeed(opened) : openOnce))
-      const shelf = (name: keyof Namespaces): KeyValueStore => forwarding(Effect.map(store, (it) => it[name]))
+      const namespace = (name: keyof Namespaces): KeyValueStore => forwarding(Effect.map(store, (it) => it[name]))
 
       return Store.of({
-        cache: shelf("cache"),
-        accounts: shelf("accounts"),
-        machine: shelf("machine"),
-        ledger: shelf("ledger"),
-        witness: {
-          seen: (month) =>
-            Effect.flatMap(store, ({ witness }) => witness.seen(month)).pipe(Effect.orElseSucceed(() => [])),
-          note: (month, sighting) =>
-            Effect.ignore(Effect.flatMap(store, ({ witness }) => witness.note(month, sighting))),
+        cache: namespace("cache"),
+        accounts: namespace("accounts"),
+        machine: namespace("machine"),
+        ledger: namespace("ledger"),
+        checkpoints: {
+          get: (month) =>
+            Effect.flatMap(store, ({ checkpoints }) => checkpoints.get(month)).pipe(Effect.orElseSucceed(() => [])),
+          set: (month, checkpoint) =>
+            Effect.ignore(Effect.flatMap(store, ({ checkpoints }) => checkpoints.set(month, checkpoint))),
         },
         description: Effect.flatMap(store, (it) => it.description).pipe(Effect.orElseSucceed(() => "unknown")),
       })

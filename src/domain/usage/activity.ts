@@ -1,0 +1,59 @@
+import type { Attempt } from "../results/results.ts"
+import type { AuditLine } from "./audit.ts"
+
+/** What the audit shows of some calls. For one backend, it covers that backend's part in them. */
+export interface Counts {
+  /** Calls of any tool, cache hits included. A backend counts those in which it was tried or its answer was reused. */
+  searches: number
+  /** Searches that ended in an error. */
+  failedSearches: number
+  /** Attempts that were sent, and so seen by a vendor. */
+  requests: number
+  /** Attempts that failed, sent or not. */
+  failures: number
+  cacheHits: number
+}
+
+export interface Breakdown {
+  readonly total: Counts
+  readonly backends: Record<string, Counts>
+}
+
+/** One month, in all and by UTC day. */
+export interface Activity extends Breakdown {
+  readonly days: Record<string, Breakdown>
+}
+
+/** The outcomes that are no failure. An attempt is cancelled when another has answered, or its caller has left. */
+export const HARMLESS_OUTCOMES: ReadonlyArray<Attempt["outcome"]> = ["ok", "empty", "cancelled"]
+
+const noCounts = (): Counts => ({ searches: 0, failedSearches: 0, requests: 0, failures: 0, cacheHits: 0 })
+
+// With no prototype, a backend may have any name.
+const noBreakdown = (): Breakdown => ({ total: noCounts(), backends: Object.create(null) })
+
+export const noActivity = (): Activity => ({ ...noBreakdown(), days: Object.create(null) })
+
+const addTo = (counts: Counts, { status, cached }: AuditLine, attempts: ReadonlyArray<Attempt>): void => {
+  counts.searches++
+  counts.failedSearches += Number(status === "error")
+  counts.cacheHits += Number(cached)
+  for (const { outcome, unsent } of attempts) {
+    counts.requests += Number(!unsent && outcome !== "unreachable")
+    counts.failures += Number(!HARMLESS_OUTCOMES.includes(outcome))
+  }
+}
+
+/** Adds a line in place, since a month may have a million. */
+export const countLine = (activity: Activity, line: AuditLine): void => {
+  // A task's call gets another line when it ends.
+  if (line.status === "started") return
+  const involved = new Set(line.cachedFrom ?? line.attempts.map(({ backend }) => backend))
+  for (const { total, backends } of [activity, (activity.days[line.at.slice(0, 10)] ??= noBreakdown())]) {
+    addTo(total, line, line.attempts)
+    for (const id of involved) {
+      const own = line.attempts.filter(({ backend }) => backend === id)
+      addTo((backends[id] ??= noCounts()), line, own)
+    }
+  }
+}
