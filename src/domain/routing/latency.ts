@@ -31,7 +31,7 @@ export const withLatency = ({ latencies, failures }: History, medianMs: number, 
 /** How long to wait for an attempt before starting the next. */
 export const hedgeDelayMs = ({ latencies, failures }: History, medianMs: number): number => {
   const recent = latencies[medianMs] ?? []
-  const usual = recent.length < ENOUGH ? 2 * medianMs : MARGIN * (quantile(recent, 0.9) ?? 0)
+  const usual = recent.length < ENOUGH ? 2 * medianMs : MARGIN * (quantile(recent, 0.95) ?? 0)
   const delay = Math.max(usual, SHORTEST_HEDGE_DELAY_MS) * 2 ** Math.min(failures, MOST_DOUBLINGS)
   return Math.min(delay, LONGEST_HEDGE_DELAY_MS)
 }

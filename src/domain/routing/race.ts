@@ -1,7 +1,7 @@
 // The state of one call's race between routes. Its times count from the call's start.
 import type { Refusal } from "../backend/wire.ts"
 import { isOutage, type Permit, type RouteHealth } from "./circuit.ts"
-import type { Route } from "./routes.ts"
+import { isOwn, type Route } from "./routes.ts"
 
 export interface Candidate {
   readonly route: Route
@@ -69,3 +69,16 @@ export const isRuledOut = ({ attempts }: Race, route: Route): boolean =>
     if (refused?.reason === "connect-timeout") return attempt.route.endpointId === route.endpointId
     return attempt.route === route && refused !== undefined && refused.kind !== "rate-limited" && !hasFailed(attempt)
   })
+
+/** The attempts that count as timeouts when a race ends: they had a fair time, and their endpoint gave no answer. */
+export const overtakenIn = (attempts: ReadonlyArray<Attempt>, elapsedMs: number): ReadonlyArray<Attempt> => {
+  const answered = attempts.filter(hasAnswered).map(({ route }) => route)
+  // When all of the user's own were silent, the last of them were asked late and cannot have had as long.
+  const medians = answered.some(({ fallback }) => fallback) ? 1 : 2
+  return attempts.filter(
+    (each) =>
+      isOnTheWire(each) &&
+      elapsedMs - each.since >= Math.min(each.hedgeDelayMs, (isOwn(each.route) ? medians : 2) * each.route.medianMs) &&
+      !answered.some(({ endpointId }) => endpointId === each.route.endpointId),
+  )
+}

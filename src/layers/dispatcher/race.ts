@@ -9,7 +9,7 @@ import type { OperationName, OutputOf } from "../../domain/backend/operations.ts
 import { failuresOf, type RouteFailure, silenceOf } from "../../domain/routing/failures.ts"
 import { hedgeDelayMs } from "../../domain/routing/latency.ts"
 import { nextStep, SHARE_OF_DEADLINE } from "../../domain/routing/next-step.ts"
-import { type Attempt, type Candidate, hasAnswered, isFlying, isOnTheWire } from "../../domain/routing/race.ts"
+import { type Attempt, type Candidate, hasAnswered, isFlying, overtakenIn } from "../../domain/routing/race.ts"
 import { type Job, operationOf, type Route } from "../../domain/routing/routes.ts"
 import { SECOND } from "../../domain/time.ts"
 import type { Budget } from "../../services/Budget.ts"
@@ -64,19 +64,6 @@ export const makeRace: Effect.Effect<Race, never, Services> = Effect.gen(functio
   const hedgeBudget = yield* Ref.make(HEDGE_BUDGET.most)
   const addToBudget = (hedges: number): Effect.Effect<void> =>
     Ref.update(hedgeBudget, (left) => Math.min(Math.max(left + hedges, 0), HEDGE_BUDGET.most))
-
-  /** An attempt that had its usual time, and was then overtaken on another endpoint, counts as a timeout. */
-  const recordOvertaken = (attempts: ReadonlyArray<Attempt>, elapsedMs: number): Effect.Effect<void> =>
-    Effect.forEach(
-      attempts.filter(
-        (each) =>
-          isOnTheWire(each) &&
-          elapsedMs - each.since >= Math.min(each.hedgeDelayMs, 2 * each.route.medianMs) &&
-          !attempts.some((other) => hasAnswered(other) && other.route.endpointId === each.route.endpointId),
-      ),
-      (each) => health.record(each.route, each.permit, silenceOf(each, elapsedMs)),
-      { discard: true },
-    )
 
   return Effect.fnUntraced(function* <Name extends OperationName>(
     job: Job<Name>,
@@ -138,7 +125,7 @@ export const makeRace: Effect.Effect<Race, never, Services> = Effect.gen(functio
         const step = nextStep({ ...rules, candidates, attempts, hasHedgeBudget, elapsedMs: elapsed(), now })
         if (step._tag === "Stop") return
         if (step._tag === "Ask") yield* start(step.candidate)
-        else isStale = (yield* Effect.timeoutOption(Queue.peek(reports), step.ms))._tag === "None"
+        else isStale = (yield* Effect.timeoutOption(Queue.peek(reports), Math.ceil(step.ms)))._tag === "None"
       }
     })
 
@@ -150,7 +137,8 @@ export const makeRace: Effect.Effect<Race, never, Services> = Effect.gen(functio
     )
 
     const elapsedMs = elapsed()
-    if (attempts.some(isOnTheWire)) yield* background.briefly(recordOvertaken(attempts, elapsedMs))
+    for (const each of overtakenIn(attempts, elapsedMs))
+      yield* background.briefly(health.record(each.route, each.permit, silenceOf(each, elapsedMs)))
     return {
       reply,
       isDoubtful: reply?.empty === true && !attempts.every(hasAnswered),
