@@ -13,18 +13,9 @@ import { version } from "../../../src/domain/version.ts"
 import { builtInBackends } from "../../../src/layers/backends/all.ts"
 import { holds } from "../../support/fuzz.ts"
 import { echoKey, readSample, rows, status, type Vendor } from "../../support/upstream.ts"
+import { dialects } from "../../support/upstream/dialects.ts"
 import { CHAOXI, GUIDE, KEY, limited, NOW, read, search } from "./harness.ts"
 
-const KEY_HEADERS: Record<string, string> = { exa: "x-api-key", serper: "x-api-key", brave: "x-subscription-token" }
-const QUERY_LIMITS: Record<string, number> = {
-  deepseek: 128,
-  parallel: 200,
-  brave: 400,
-  firecrawl: 500,
-  searxng: 800,
-  tavily: 1500,
-  serper: 2048,
-}
 const FAMILY = "👨‍👩‍👧"
 
 /** A sample's body with some of its values, at any depth, replaced by others. */
@@ -41,15 +32,18 @@ const damaged = (value: unknown): fc.Arbitrary<unknown> => {
   return fc.oneof({ weight: 12, arbitrary: kept }, { weight: 1, arbitrary: odd })
 }
 
-describe.each(builtInBackends)("$id", ({ id, operations }) => {
+const vendors = builtInBackends.filter(({ direct }) => !direct)
+
+describe.each(vendors)("$id", ({ id, operations }) => {
   const vendor = id as Vendor
+  const { keyHeader } = dialects[vendor]
   const asks = [...(operations.search ? [search] : []), ...(operations.read ? [read] : [])]
 
   it("is sent our User-Agent, and the key in one header and nowhere else", async () => {
     for (const ask of asks) {
       const { sent, outcome } = await ask(vendor)
       const carriers = Object.entries(sent?.headers ?? {}).filter(([, value]) => value?.includes(KEY))
-      expect(carriers).toEqual([KEY_HEADERS[id] ? [KEY_HEADERS[id], KEY] : ["authorization", `Bearer ${KEY}`]])
+      expect(carriers).toEqual([keyHeader ? [keyHeader, KEY] : ["authorization", `Bearer ${KEY}`]])
       expect(JSON.stringify([sent?.target, sent?.body])).not.toContain(KEY)
       expect([outcome, sent?.headers["user-agent"]]).toEqual(["ok", `searchlayer/${version}`])
       expect((await ask(vendor, { reply: echoKey() })).notes).toEqual([expect.not.stringContaining(KEY)])
@@ -103,7 +97,7 @@ describe.each(builtInBackends)("$id", ({ id, operations }) => {
   })
 })
 
-describe.each(builtInBackends.flatMap(({ id, operations }) => (operations.search ? [id as Vendor] : [])))(
+describe.each(vendors.flatMap(({ id, operations }) => (operations.search ? [id as Vendor] : [])))(
   "a search at %s",
   (vendor) => {
     const odd = [
@@ -121,7 +115,7 @@ describe.each(builtInBackends.flatMap(({ id, operations }) => (operations.search
       const { outcome, sent, args } = await search(vendor, {}, `${FAMILY.repeat(450)} site:a.com`)
       const text = String(args["search_queries"] ?? sent?.query)
       expect(outcome).toMatch(/ok|empty/)
-      expect(text.length).toBeLessThanOrEqual(QUERY_LIMITS[vendor] ?? 4000)
+      expect(text.length).toBeLessThanOrEqual(dialects[vendor].longestQuery ?? 4000)
       expect(text.replaceAll(FAMILY, "")).toMatch(/^( site:a\.com)?$/)
       expect(JSON.stringify([args, sent?.headers])).toContain("a.com")
     })

@@ -1,23 +1,14 @@
-import { deepseek } from "./deepseek.ts"
-import { exa, exaRest } from "./exa.ts"
-import { bocha, brave, firecrawl, jina, perplexity, searxng, serper } from "./others.ts"
-import { parallel } from "./parallel.ts"
-import { tavily } from "./tavily.ts"
+import { readdirSync } from "node:fs"
 import type { Dialect, Vendor } from "./types.ts"
 
-export const dialects: Readonly<Record<Vendor, Dialect>> = {
-  deepseek,
-  exa,
-  parallel,
-  tavily,
-  searxng,
-  brave,
-  bocha,
-  serper,
-  perplexity,
-  firecrawl,
-  jina,
-  "exa-rest": exaRest,
-}
+const folder = new URL("../../layers/backends/", import.meta.url)
+const vendors = readdirSync(folder).flatMap((file) => /^(.+)\.fake\.ts$/.exec(file)?.[1] ?? [])
 
-export const isVendor = (name: string): name is Vendor => Object.hasOwn(dialects, name)
+/** Each vendor's fake sits beside its test, as `<id>.fake.ts`. */
+export const dialects: Readonly<Record<Vendor, Dialect>> = Object.fromEntries(
+  await Promise.all(
+    vendors.map(async (vendor) => [vendor, (await import(`../../layers/backends/${vendor}.fake.ts`)).dialect]),
+  ),
+)
+
+export const isVendor = (name: string): boolean => Object.hasOwn(dialects, name)

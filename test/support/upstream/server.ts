@@ -39,7 +39,8 @@ function parseObject(source: string): JsonObject {
 
 function readIncoming({ method = "GET", headers }: IncomingMessage, target: string, source: string): Incoming {
   const [path = "", search] = target.split(/\?(.*)/)
-  const body = parseObject(source)
+  const isForm = headers["content-type"] === "application/x-www-form-urlencoded"
+  const body = isForm ? Object.fromEntries(new URLSearchParams(source)) : parseObject(source)
   const call = body.method === "tools/call" && isObject(body.params) ? body.params : undefined
   const bearer = /^Bearer (.+)/i.exec(headers.authorization ?? "")?.[1]
   return {
@@ -97,7 +98,7 @@ export async function startUpstream({ record = true, tls, port = 0 }: UpstreamOp
 
   return {
     url,
-    baseUrl: (vendor) => `${url}/${vendor}${vendor === "exa" || vendor === "parallel" ? "/mcp" : ""}`,
+    baseUrl: (vendor) => `${url}/${vendor}${dialects[vendor].path ?? ""}`,
     on: (vendor, behaviour) => void behaviours.set(vendor, behaviour),
     reset() {
       behaviours.clear()

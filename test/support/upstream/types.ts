@@ -1,21 +1,19 @@
 import type { IncomingHttpHeaders, ServerResponse } from "node:http"
 
-export type Vendor =
-  | "deepseek"
-  | "exa"
-  | "parallel"
-  | "tavily"
-  | "searxng"
-  | "brave"
-  | "bocha"
-  | "serper"
-  | "perplexity"
-  | "firecrawl"
-  | "jina"
-  | "exa-rest"
+/** A backend's id, for which there is a fake. */
+export type Vendor = string
 
 /** Tavily's extract is "read". "unknown" is a path or tool that the vendor does not have. */
-export type Operation = "search" | "read" | "crawl" | "map" | "research" | "research-status" | "usage" | "unknown"
+export type Operation =
+  | "search"
+  | "read"
+  | "crawl"
+  | "map"
+  | "research"
+  | "research-status"
+  | "usage"
+  | "handshake"
+  | "unknown"
 
 export type JsonObject = Readonly<Record<string, unknown>>
 
@@ -30,7 +28,7 @@ export interface Incoming {
   readonly headers: IncomingHttpHeaders
   /** The credential, from whichever header carried it. */
   readonly key: string | undefined
-  /** Empty unless the body was a JSON object. */
+  /** Empty unless the body was a JSON object or a form. */
   readonly body: JsonObject
   /** The MCP tool that was called. */
   readonly tool: string | undefined
@@ -71,6 +69,12 @@ export interface Reply {
 
 /** How one vendor speaks. */
 export interface Dialect {
+  /** What its endpoint has after the host, such as "/mcp". */
+  readonly path?: string
+  /** The header that takes the key bare, if it is no bearer token. */
+  readonly keyHeader?: string
+  /** In characters. */
+  readonly longestQuery?: number
   readonly understand: (request: Incoming) => Asked
   /** The real service's answer to a request that it does not accept. */
   readonly refuse: (request: Recorded) => Reply | undefined

@@ -28,9 +28,15 @@ export const asked = (
   count: parts.count === undefined || parts.count === null ? undefined : Number(parts.count),
 })
 
+export const searchAt = (request: Incoming, method: string, path: string, query: unknown, count?: unknown): Asked =>
+  calls(request, method, path) ? asked("search", { query, count }) : asked("unknown")
+
 export const isoTime = (row: Row): string | undefined => row.date && new Date(row.date).toISOString()
 export const isoDay = (row: Row): string | undefined => isoTime(row)?.slice(0, 10)
 export const zonelessTime = (row: Row): string | undefined => isoTime(row)?.slice(0, 19)
+
+export const beijingTime = (row: Row): string | undefined =>
+  row.date && new Date(Date.parse(row.date) + 8 * 3_600_000).toISOString().slice(0, 19)
 
 /** For vendors that read one page a call. */
 export const pageFor = (request: Recorded, rows: readonly Row[]): Row | undefined =>

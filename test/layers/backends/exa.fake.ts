@@ -1,5 +1,15 @@
-import type { Dialect, Recorded, Reply, Row } from "./types.ts"
-import { asked, calls, isoDay, isoTime, json, missingUrls, outside, readSample, sampleFor } from "./wire.ts"
+import type { Dialect, Recorded, Reply, Row } from "../../support/upstream/types.ts"
+import {
+  asked,
+  calls,
+  isoDay,
+  isoTime,
+  json,
+  missingUrls,
+  outside,
+  readSample,
+  sampleFor,
+} from "../../support/upstream/wire.ts"
 
 const advancedTool = "web_search_advanced_exa"
 const defaultTools = ["web_search_exa", "web_fetch_exa"]
@@ -25,14 +35,18 @@ function searchText(rows: readonly Row[]): string {
   return rows.map(record).join("\n\n---\n\n")
 }
 
-const apiResult = (row: Row): object => ({
+export const apiResult = (row: Row): object => ({
   id: row.url,
   url: row.url,
   title: row.title ?? null,
   publishedDate: isoTime(row),
 })
 
-const apiEnvelope = { requestId: "00000000000000000000000000000001", searchTime: 1, costDollars: { total: 0.007 } }
+export const apiEnvelope = {
+  requestId: "00000000000000000000000000000001",
+  searchTime: 1,
+  costDollars: { total: 0.007 },
+}
 
 function advancedText({ args }: Recorded, rows: readonly Row[]): string {
   const results = rows.map((row) => ({
@@ -55,7 +69,9 @@ function readReply(request: Recorded, rows: readonly Row[]): Reply {
   return toolReply(request, [...pages, errors].filter(Boolean).join("\n\n"))
 }
 
-export const exa: Dialect = {
+export const dialect: Dialect = {
+  path: "/mcp",
+  keyHeader: "x-api-key",
   understand(request) {
     const { tool, args } = request
     if (!calls(request, "POST", "/mcp")) return asked("unknown")
@@ -91,16 +107,4 @@ export const exa: Dialect = {
     const message = `${request.tool} error (429): Rate limit exceeded: 10 requests per second for your team.`
     return toolReply(request, message, true)
   },
-}
-
-/** Exa's REST API, which only the benchmark's peers call. */
-export const exaRest: Dialect = {
-  understand: (request) =>
-    calls(request, "POST", "/search")
-      ? asked("search", { query: request.body.query, count: request.body.numResults })
-      : asked("unknown"),
-  refuse: ({ key }) => (key ? undefined : json({ error: "Invalid API key", tag: "INVALID_API_KEY" }, 401)),
-  render: (_request, rows) =>
-    json({ ...apiEnvelope, results: rows.map((row) => ({ ...apiResult(row), highlights: [row.text] })) }),
-  throttle: () => json({ error: "Rate limit exceeded", tag: "RATE_LIMIT_EXCEEDED" }, 429, { "retry-after": "1" }),
 }

@@ -1,6 +1,16 @@
 import { randomUUID } from "node:crypto"
-import type { Dialect, Recorded, Reply, Row } from "./types.ts"
-import { asked, calls, characters, json, missingUrls, outside, readSample, text, texts } from "./wire.ts"
+import type { Dialect, Recorded, Reply, Row } from "../../support/upstream/types.ts"
+import {
+  asked,
+  calls,
+  characters,
+  json,
+  missingUrls,
+  outside,
+  readSample,
+  text,
+  texts,
+} from "../../support/upstream/wire.ts"
 
 const requestId = "00000000-0000-4000-8000-000000000020"
 
@@ -78,7 +88,8 @@ function pollResearch(request: Recorded, rows: readonly Row[]): Reply {
   })
 }
 
-export const tavily: Dialect = {
+export const dialect: Dialect = {
+  longestQuery: 1500,
   understand(request) {
     const { body, path } = request
     if (calls(request, "POST", "/search")) return asked("search", { query: body.query, count: body.max_results })

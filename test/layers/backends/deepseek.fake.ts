@@ -1,5 +1,15 @@
-import type { Dialect, Recorded, Reply, Row } from "./types.ts"
-import { asked, calls, characters, isoTime, json, outside, pageFor, readSample, text } from "./wire.ts"
+import type { Dialect, Recorded, Reply, Row } from "../../support/upstream/types.ts"
+import {
+  asked,
+  calls,
+  characters,
+  isoTime,
+  json,
+  outside,
+  pageFor,
+  readSample,
+  text,
+} from "../../support/upstream/wire.ts"
 
 const invalid = (message: string): Reply =>
   json({ error: { message, type: "invalid_request_error", param: null, code: "invalid_request_error" } }, 400)
@@ -34,7 +44,8 @@ const result = (row: Row, withContent: boolean): object => ({
   authority: -1,
 })
 
-export const deepseek: Dialect = {
+export const dialect: Dialect = {
+  longestQuery: 128,
   understand(request) {
     const { query, count, url } = request.body
     if (calls(request, "POST", "/v1/tools/search")) return asked("search", { query, count })

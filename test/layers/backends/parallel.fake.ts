@@ -1,5 +1,15 @@
-import type { Dialect, Recorded, Reply, Row } from "./types.ts"
-import { asked, calls, isoDay, json, missingUrls, readSample, sampleFor, text, texts } from "./wire.ts"
+import type { Dialect, Recorded, Reply, Row } from "../../support/upstream/types.ts"
+import {
+  asked,
+  calls,
+  isoDay,
+  json,
+  missingUrls,
+  readSample,
+  sampleFor,
+  text,
+  texts,
+} from "../../support/upstream/wire.ts"
 
 const settingsHeaders = ["x-parallel-search-config", "x-parallel-mcp-config"]
 
@@ -28,7 +38,9 @@ const result = (row: Row): object => ({
   excerpts: row.text === "" ? [] : [row.text],
 })
 
-export const parallel: Dialect = {
+export const dialect: Dialect = {
+  path: "/mcp",
+  longestQuery: 200,
   understand(request) {
     const { tool, args } = request
     if (!calls(request, "POST", "/mcp")) return asked("unknown")
