@@ -32,9 +32,9 @@ export const routesOf = (job: Job, backend: Backend, keys: ReadonlyArray<Key>): 
 }
 
 const GROUPS = ["direct", "configured", "found", "keyless", "named keyless"] as const
-type Group = (typeof GROUPS)[number]
+export type Group = (typeof GROUPS)[number]
 
-const groupOf = ({ backend, key, fallback }: Route, policy: Policy): Group => {
+export const groupOf = ({ backend, key, fallback }: Route, policy: Policy): Group => {
   if (policy.use) return fallback ? "keyless" : "configured"
   if (backend.direct) return "direct"
   if (fallback) return backend.keyless?.byDefault ? "keyless" : "named keyless"
@@ -48,14 +48,19 @@ const spread = (routes: ReadonlyArray<Route>, seed: string | undefined): Readonl
   return [...routes.slice(turn), ...routes.slice(0, turn)]
 }
 
+/** Whether the user has ordered a group, so that its order stands for every query. */
+export const isOrdered = (group: Group, routes: ReadonlyArray<Route>, policy: Policy): boolean => {
+  // A backend that has a key was placed for that key, not for its keyless route.
+  const isPlaced = (route: Route): boolean | undefined =>
+    policy.order?.includes(route.backend.id) && routes.find(({ backend }) => backend === route.backend) === route
+  return policy.use !== undefined || routes.some((route) => groupOf(route, policy) === group && isPlaced(route))
+}
+
 /** Puts routes in their groups. The query can reorder only a group that the user has not ordered. */
 export const inOrder = (routes: ReadonlyArray<Route>, policy: Policy, seed: string | undefined): Array<Route> =>
   GROUPS.flatMap((group) => {
     const members = routes.filter((route) => groupOf(route, policy) === group)
-    // A backend that has a key was placed for that key, not for its keyless route.
-    const isPlaced = (route: Route): boolean | undefined =>
-      policy.order?.includes(route.backend.id) && routes.find(({ backend }) => backend === route.backend) === route
-    if (members.length < 2 || policy.use || members.some(isPlaced)) return members
+    if (members.length < 2 || isOrdered(group, routes, policy)) return members
     return (group === "keyless" ? spread(members, seed) : members).toSorted(
       (a, b) => a.unapplied.length - b.unapplied.length,
     )
