@@ -1,8 +1,8 @@
 // Writes the files that are derived from the settings Schema and the tools.
-import { writeCards } from "./generate/cards.ts"
+import { writeTools } from "./generate/tools.ts"
 import { writeManifest } from "./generate/manifest.ts"
 import { writeSettingsPage } from "./generate/settings-page.ts"
 
 writeManifest()
-writeCards()
+writeTools()
 writeSettingsPage()

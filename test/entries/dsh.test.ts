@@ -1,4 +1,5 @@
 import { expect, it } from "vitest"
+import { withOldArguments } from "../../src/entries/dsh/compat.ts"
 import { toolsOf } from "../../src/layers/tools/all.ts"
 import { asked, mountDsh, upstream } from "../support/fake-dsh.ts"
 import { byOperation, echoKey, hang, healthy, rows, sample } from "../support/upstream.ts"
@@ -9,11 +10,13 @@ const onlyDeepSeek = { use: ["deepseek"] }
 it("declares the tools as they are defined", async () => {
   const { tools } = await mountDsh()
   expect([...tools.values()]).toMatchObject(
-    toolsOf("dsh").map(({ name, description, parameters }) => ({
-      name,
-      description,
-      parameters: parameters.jsonSchema(),
-    })),
+    toolsOf("dsh")
+      .map(withOldArguments)
+      .map(({ name, description, parameters }) => ({
+        name,
+        description,
+        parameters: parameters.jsonSchema(),
+      })),
   )
 })
 

@@ -1,5 +1,7 @@
 // The part of DSH that we use, typed by its shape: importing the host's packages would tie us to one of its versions.
-import type { IncomingMessage, ServerResponse } from "node:http"
+import type { Credentials } from "../../ui/dsh/server/context.ts"
+
+export type ProviderId = "searchlayer" | "tavily"
 
 export interface Source {
   readonly url: string
@@ -39,18 +41,14 @@ export interface HostTool {
   }
 }
 
-export interface Credentials {
-  /** `source` is `env` for the launch environment, `file` for what `set` stored, or `project-env` or `user-env`. */
-  resolve(name: string): Promise<{ readonly value: string; readonly source: string } | undefined>
-  describe(
-    name: string,
-  ): Promise<{ readonly configured: boolean; readonly source?: string; readonly writable: boolean }>
-  set(name: string, value: string): Promise<void>
-  unset(name: string): Promise<void>
-}
-
 export interface Services {
-  readonly web: { readonly searchProviderId?: string; registerSearchProvider(provider: SearchProvider): unknown }
+  readonly web: {
+    /** The pin, before 0.2. */
+    readonly searchProviderId?: string
+    /** The pin, from 0.2. */
+    readonly config?: { readonly searchProvider?: { get?(): string | undefined } }
+    registerSearchProvider(provider: SearchProvider): unknown
+  }
   readonly tools: { register(tool: HostTool): unknown }
   readonly credentials: Credentials
   readonly agents: { currentInitiator(): { readonly id: string } | undefined }
@@ -58,24 +56,9 @@ export interface Services {
   /** `get` is gone from 0.1.7. */
   readonly settings: { get?(namespace: string): { readonly baseURL?: string; readonly apiKeyEnv?: string } | undefined }
   readonly dshHomePath: (folder: string) => string
-  readonly webServer: {
-    register(route: {
-      readonly kind: "exact"
-      readonly path: string
-      handler(request: IncomingMessage, response: ServerResponse): Promise<void>
-    }): () => void
-  }
-  readonly connection: {
-    /** From 0.1.5. The host checks each request's Host, Origin and login. */
-    readonly fetch?: {
-      register(route: {
-        readonly path: string
-        readonly methods: ReadonlyArray<string>
-        readonly requestBody: "buffered"
-        fetch(request: Request): Promise<Response>
-      }): unknown
-    }
-  }
+  readonly webServer: { register(route: object): () => void }
+  /** It has `fetch` from 0.1.5. */
+  readonly connection: { readonly fetch?: { register(route: object): unknown } }
 }
 
 export interface Host {
@@ -84,4 +67,16 @@ export interface Host {
   inject<Name extends keyof Services>(names: Array<Name>, use: (host: Host & Pick<Services, Name>) => unknown): unknown
   effect(start: () => () => unknown): unknown
   on(event: string, listener: () => void): unknown
+}
+
+/** One mounting of our row. DSH mounts it anew whenever the row's config changes. */
+export interface Mounting {
+  readonly host: Host
+  readonly config: unknown
+  /** It appears after we are mounted, and from 0.2 never in the headless profile. */
+  credentials: Credentials | undefined
+  /** Names that another plugin had registered before us. */
+  readonly taken: Set<string>
+  /** The host asks for this synchronously while keys are read asynchronously, so it is the last answer known. */
+  tavilyIsAvailable: boolean
 }

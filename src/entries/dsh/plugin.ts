@@ -1,15 +1,7 @@
-import type { Credentials, Host } from "./host.ts"
+import type { Host, Mounting } from "./host.ts"
 import type { DshProgram } from "./program.ts"
 
-/** One mounting of our row. DSH mounts it anew whenever the row's config changes. */
-export interface Plugin {
-  readonly host: Host
-  readonly config: unknown
-  credentials: Credentials | undefined
-  /** Names that another plugin had registered before us. */
-  readonly taken: Set<string>
-  /** The host asks for this synchronously while keys are read asynchronously, so it is the last answer known. */
-  tavilyIsAvailable: boolean
+export interface Plugin extends Mounting {
   /** It is loaded by the first call, so that the host starts without it. */
   readonly program: () => Promise<DshProgram>
 }
@@ -24,6 +16,7 @@ export const makePlugin = (host: Host, config: unknown): Plugin => {
     tavilyIsAvailable: true,
     program: () => (loading ??= import("./program.ts").then(({ makeProgram }) => makeProgram(plugin))),
   }
+  host.inject(["credentials"], ({ credentials }) => void (plugin.credentials = credentials))
   host.effect(() => () => loading?.then((program) => program.dispose()))
   return plugin
 }

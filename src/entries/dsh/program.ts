@@ -1,27 +1,20 @@
 import { homedir } from "node:os"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
-import { override } from "../../domain/settings/settings.ts"
-import { Planner } from "../../services/Planner.ts"
-import { layerFetch } from "../../layers/transport/http-client.ts"
-import { trialJob } from "../../layers/status/report.ts"
+import type { InvalidSettings, SearchError } from "../../domain/errors.ts"
+import { hostApp, toolsOf } from "../../layers/app/host.ts"
 import type { SearchAnswer } from "../../services/Search.ts"
-import { Secrets } from "../../services/Secrets.ts"
-import { Settings } from "../../services/Settings.ts"
+import { Status } from "../../services/Status.ts"
+import { type ToolResult, Tools } from "../../services/Tools.ts"
+import { answerPage } from "../../ui/dsh/server/api.ts"
+import { currentSettings, type PageContext } from "../../ui/dsh/server/context.ts"
+import { savedFile } from "../../ui/dsh/server/saved.ts"
+import type { DshSettings } from "../../ui/dsh/server/settings.ts"
 import { makeBridge } from "../bridge.ts"
-import { layerProgram } from "../../layers/app/program.ts"
-import { type BuiltInTool, toolsOf } from "../../layers/tools/all.ts"
-import { Tools } from "../../services/Tools.ts"
-import type { SearchRequest } from "./host.ts"
-import { tavilyOptions } from "./compat.ts"
-import { answerPage } from "./page-api.ts"
-import type { Plugin } from "./plugin.ts"
-import type { ProviderId } from "./providers.ts"
-import { savedFile } from "./saved.ts"
-import { optionsOf, providerSearch } from "./search.ts"
-import { credentialSecrets } from "./secrets.ts"
-import { rowSettings } from "./settings.ts"
+import { rowSettings, type Scope, withOldArguments, withRowOptions } from "./compat.ts"
+import type { Host, Mounting, ProviderId, SearchRequest } from "./host.ts"
+import { providerNames, providerTool } from "./search.ts"
+import { modelOf, readCredential } from "./secrets.ts"
 
 /** Everything that needs the services, for the parts that the host calls. */
 export interface DshProgram {
@@ -34,58 +27,75 @@ export interface DshProgram {
   dispose(): Promise<void>
 }
 
-export const makeProgram = (plugin: Plugin): DshProgram => {
-  const stateFolder =
-    plugin.host.get("dshHomePath")?.("searchlayer") ??
-    join(process.env["DSH_HOME"] || join(homedir(), ".dsh"), "searchlayer")
-  const saved = savedFile(stateFolder)
-  const settingsWith = rowSettings(plugin)
-  const current = Effect.flatMap(saved.read, settingsWith)
-  const withRowOptions = (tool: BuiltInTool): BuiltInTool => ({
-    ...tool,
-    handler: Effect.map(
-      tool.handler,
-      (run) => (args, options) =>
-        Effect.flatMap(current, ({ tavily, tavilyConsent }) =>
-          Effect.andThen(
-            tavilyConsent,
-            run(args, { ...options, ...tavilyOptions(tavily, tool.name === "tavily_research") }),
-          ),
-        ),
-    ),
-  })
-  const { run, runTool, dispose } = makeBridge(
-    layerProgram({
-      settings: Layer.succeed(Settings, {
-        current: Effect.map(current, ({ policy }) => ({ ...policy, inHost: true })),
-      }),
-      secrets: Layer.succeed(Secrets, credentialSecrets(plugin)),
-      transport: layerFetch,
-      stateFolder,
-      tools: toolsOf("dsh").map((tool) => (tool.vendor === "tavily" ? withRowOptions(tool) : tool)),
-    }),
+const pinOf = (host: Host): string | undefined => {
+  const web = host.get("web")
+  return (
+    web?.config?.searchProvider?.get?.() || web?.searchProviderId || process.env["DSH_WEB_SEARCH_PROVIDER"] || undefined
   )
+}
+
+/** How many results the host shows, for when no request of its own says so. */
+const usualResults = (host: Host): number => (host.get("web")?.config?.searchProvider?.get ? 10 : 8)
+
+export const makeProgram = (mounting: Mounting): DshProgram => {
+  const { host } = mounting
+  const stateFolder =
+    host.get("dshHomePath")?.("searchlayer") ?? join(process.env["DSH_HOME"] || join(homedir(), ".dsh"), "searchlayer")
+  const saved = savedFile(stateFolder)
+  const current = (scope: Scope, maxResults = usualResults(host)): Effect.Effect<DshSettings, InvalidSettings> =>
+    currentSettings({ row: rowSettings(mounting, scope, maxResults), saved })
+
+  const tools = toolsOf("dsh").map(withOldArguments)
+  const { layer, inScope } = hostApp<Scope>({
+    stateFolder,
+    tools: [
+      providerTool("searchlayer", current),
+      providerTool("tavily", current),
+      ...tools.map((tool) => (tool.vendor === "tavily" ? withRowOptions(tool, current("tavily-tools")) : tool)),
+    ],
+    settings: (scope = "searchlayer") => Effect.map(current(scope), ({ policy }) => policy),
+    secret: async ({ source, id }) => (source === "env" ? readCredential(mounting, id) : undefined),
+  })
+  const { run, runTool, dispose } = makeBridge(layer)
+
+  const call = (
+    scope: Scope,
+    name: string,
+    args: unknown,
+    caller?: string,
+  ): Effect.Effect<ToolResult, SearchError, Tools> =>
+    inScope(
+      scope,
+      Tools.use((service) => service.call(name, args, { caller })),
+    )
 
   // With wrong settings it stays available, so that a search can say what to fix.
-  const checkTavily = current.pipe(
-    Effect.flatMap((settings) =>
-      Planner.use(({ plan }) => plan(trialJob("search", override(settings.policy, optionsOf("tavily", settings, ""))))),
-    ),
-    Effect.match({ onSuccess: () => true, onFailure: ({ _tag }) => _tag !== "MissingApiKey" }),
-    Effect.map((isAvailable) => void (plugin.tavilyIsAvailable = isAvailable)),
+  const checkTavily = inScope(
+    "tavily",
+    Status.use(({ report }) => report),
+  ).pipe(
+    Effect.map(({ backends }) => !backends.some(({ id, state }) => id === "tavily" && state === "no-key")),
+    Effect.orElseSucceed(() => true),
+    Effect.map((isAvailable) => void (mounting.tavilyIsAvailable = isAvailable)),
   )
 
+  const pageContext = (): PageContext => ({
+    row: rowSettings(mounting, "searchlayer", usualResults(host)),
+    saved,
+    credentials: mounting.credentials,
+    model: modelOf(host),
+    pinned: pinOf(host),
+    taken: [...mounting.taken],
+  })
+
   return {
-    search: (id, request, caller, signal) => run(providerSearch(current, id, request, caller), signal),
-    callTool: async (name, args, caller, signal) =>
-      (
-        await runTool(
-          Tools.use((tools) => tools.call(name, args, { caller })),
-          signal,
-        )
-      ).text,
-    answerPage: (body, signal) =>
-      run(Effect.tap(answerPage({ plugin, saved, settingsWith, current }, body), checkTavily), signal),
+    search: async (id, { query, maxResults }, caller, signal) =>
+      (await run(call(id, providerNames[id], { query, maxResults }, caller), signal)).answer as SearchAnswer,
+    callTool: async (name, args, caller, signal) => {
+      const scope = tools.find((tool) => tool.name === name)?.vendor === "tavily" ? "tavily-tools" : "searchlayer"
+      return (await runTool(call(scope, name, args, caller), signal)).text
+    },
+    answerPage: (body, signal) => run(Effect.tap(answerPage(pageContext(), body), checkTavily), signal),
     checkTavily: () => run(checkTavily),
     dispose,
   }

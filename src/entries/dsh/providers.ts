@@ -1,11 +1,9 @@
 import * as Predicate from "effect/Predicate"
 import { flatten } from "../../domain/text/clean.ts"
 import { problemOf } from "../../domain/problem.ts"
-import type { SearchProvider } from "./host.ts"
+import type { ProviderId, SearchProvider } from "./host.ts"
 import { type Plugin, registerLast } from "./plugin.ts"
 import { contentOf, sourceOf } from "./sources.ts"
-
-export type ProviderId = "searchlayer" | "tavily"
 
 /** The queries of one `web_search` call. The host starts them together, with one signal, and joins their answers. */
 interface Batch {
@@ -76,7 +74,7 @@ export const mountProviders = (plugin: Plugin): void => {
       .program()
       .then((program) => program.checkTavily())
       .catch(() => {})
-  host.inject(["credentials"], () => (turnsKeylessOff(plugin.config) ? recheck() : undefined))
+  if (turnsKeylessOff(plugin.config)) host.inject(["credentials"], recheck)
   // The event was renamed in 0.1.1.
   for (const event of ["credentials/updated", "credentials/reference-updated"]) host.on(event, () => void recheck())
 

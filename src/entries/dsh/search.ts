@@ -1,49 +1,49 @@
 import * as Effect from "effect/Effect"
-import type { InvalidSettings, SearchError } from "../../domain/errors.ts"
+import * as Schema from "effect/Schema"
+import type { InvalidSettings } from "../../domain/errors.ts"
+import { parameters } from "../../domain/input/parameters.ts"
 import { withinCharacters } from "../../domain/results/cut.ts"
-import { Calls } from "../../services/Calls.ts"
 import { Search, type SearchAnswer, type SearchOptions } from "../../services/Search.ts"
-import { TAVILY_TIMEOUT_SECONDS } from "../../services/Tavily.ts"
-import type { Program } from "../../layers/app/program.ts"
-import type { SearchRequest } from "./host.ts"
-import { splitBy, tavilyOptions } from "./compat.ts"
-import type { ProviderId } from "./providers.ts"
-import { LONGEST_SEARCH_SECONDS } from "./saved.ts"
-import type { DshSettings } from "./settings.ts"
+import type { Tool } from "../../services/Tools.ts"
+import { LONGEST_SEARCH_SECONDS } from "../../ui/dsh/server/options.ts"
+import type { DshSettings } from "../../ui/dsh/server/settings.ts"
+import { splitBy, TAVILY_SEARCH_SECONDS, tavilyOptions } from "./compat.ts"
+import type { ProviderId } from "./host.ts"
 
-export const optionsOf = (id: ProviderId, { policy, tavily, isSplit }: DshSettings, query: string): SearchOptions =>
+/** What the audit calls each provider. */
+export const providerNames = { searchlayer: "web_search", tavily: "web_search:tavily" } as const
+
+const Request = Schema.Struct({ query: Schema.String, maxResults: Schema.optionalKey(Schema.Finite) })
+
+const optionsOf = (id: ProviderId, { policy, tavily, isSplit }: DshSettings, query: string): SearchOptions =>
   id === "tavily"
-    ? {
-        ...tavilyOptions(tavily, false),
-        use: ["tavily"],
-        merge: false,
-        timeoutSeconds: tavily.requestSeconds ?? TAVILY_TIMEOUT_SECONDS.search,
-      }
+    ? { ...tavilyOptions(tavily), timeoutSeconds: tavily.requestSeconds ?? TAVILY_SEARCH_SECONDS, merge: false }
     : { use: isSplit && policy.use ? splitBy(query, policy.use) : undefined }
 
-/** One query of the host's `web_search`, through one of our two providers. */
-export const providerSearch = (
-  current: Effect.Effect<DshSettings, InvalidSettings>,
+/** A provider, as a tool that answers one query of the host's `web_search`. */
+export const providerTool = (
   id: ProviderId,
-  { query, maxResults = Infinity, fresh }: SearchRequest & { readonly fresh?: boolean },
-  caller: string | undefined,
-): Effect.Effect<SearchAnswer, SearchError, Program> =>
-  Calls.use((calls) =>
-    calls.audited(id === "tavily" ? "web_search:tavily" : "web_search")(
-      Effect.gen(function* () {
-        const settings = yield* current
-        const { policy } = settings
-        const options = optionsOf(id, settings, query)
-        const { results } = yield* (yield* Search).search(query, {
-          ...options,
-          fresh,
-          count: Math.min(options.count ?? policy.count, maxResults),
-          timeoutSeconds: Math.min(options.timeoutSeconds ?? policy.timeoutSeconds, LONGEST_SEARCH_SECONDS),
-        })
-        const limit = id === "searchlayer" ? settings.charactersPerResult : undefined
-        return { query, results: limit ? results.flatMap((each) => withinCharacters([each], query, limit)) : results }
-      }),
-      query,
-      { caller },
-    ),
-  )
+  current: (scope: ProviderId, maxResults?: number) => Effect.Effect<DshSettings, InvalidSettings>,
+): Tool<typeof Request.Type, Pick<SearchAnswer, "query" | "results">, Search> => ({
+  name: providerNames[id],
+  description: "Search the web.",
+  parameters: parameters(Request),
+  readOnly: true,
+  offeredBy: ["dsh"],
+  handler: Effect.map(Search, ({ search }) =>
+    Effect.fnUntraced(function* ({ query, maxResults }, given) {
+      const settings = yield* current(id, maxResults)
+      const { policy, charactersPerResult: limit } = settings
+      const options = optionsOf(id, settings, query)
+      const { results } = yield* search(query, {
+        ...given,
+        ...options,
+        count: Math.min(options.count ?? policy.count, maxResults ?? Infinity),
+        timeoutSeconds: Math.min(options.timeoutSeconds ?? policy.timeoutSeconds, LONGEST_SEARCH_SECONDS),
+      })
+      return { query, results: limit ? results.flatMap((each) => withinCharacters([each], query, limit)) : results }
+    }),
+  ),
+  // The host writes the model's text itself, from the results.
+  render: () => "",
+})

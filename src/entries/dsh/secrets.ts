@@ -1,46 +1,29 @@
-import * as Effect from "effect/Effect"
-import * as Redacted from "effect/Redacted"
-import { deepseek } from "../../layers/backends/deepseek.ts"
-import type { Secrets } from "../../services/Secrets.ts"
-import type { Plugin } from "./plugin.ts"
+import { readFile } from "node:fs/promises"
+import { parseEnv } from "node:util"
+import type { PageContext } from "../../ui/dsh/server/context.ts"
+import type { Host, Mounting } from "./host.ts"
 
 const KEY_VARIABLE = "DEEPSEEK_API_KEY"
 
-const modelSettings = ({ host }: Plugin): { readonly baseURL?: string; readonly apiKeyEnv: string } => {
-  const given = host.get("settings")?.get?.("llm-deepseek")
-  return { ...given, apiKeyEnv: given?.apiKeyEnv ?? KEY_VARIABLE }
+export const modelOf = (host: Host): PageContext["model"] => {
+  const { baseURL, apiKeyEnv = KEY_VARIABLE } = host.get("settings")?.get?.("llm-deepseek") ?? {}
+  return { baseURL, apiKeyEnv }
 }
 
-/** DSH's own settings can point its model at a relay, as `DEEPSEEK_BASE_URL` does, and the key is then the relay's. */
-const modelRelay = (plugin: Plugin): string | undefined => {
-  const { baseURL, apiKeyEnv } = modelSettings(plugin)
-  const isVendors = URL.parse(baseURL ?? "")?.origin === deepseek.baseUrl
-  return apiKeyEnv === KEY_VARIABLE && !isVendors ? baseURL : undefined
-}
-
-/** Whether DSH's own model sends the credential `name` somewhere other than `endpoint`. */
-export const modelUsesElsewhere = async (plugin: Plugin, name: string, endpoint: string): Promise<boolean> => {
-  const { baseURL, apiKeyEnv } = modelSettings(plugin)
-  if (name !== apiKeyEnv) return false
-  const models = baseURL || (await plugin.credentials?.resolve("DEEPSEEK_BASE_URL"))?.value || deepseek.baseUrl
-  return URL.parse(models ?? "")?.origin !== URL.parse(endpoint)?.origin
+/** The credential service decides between what was stored and the environment. Without one there is only the latter. */
+export const readCredential = async ({ host, credentials }: Mounting, name: string): Promise<string | undefined> => {
+  // DSH's own settings can point its model at a relay as this variable does, so the planner is told the same way.
+  const model = name === "DEEPSEEK_BASE_URL" ? modelOf(host) : undefined
+  if (model?.baseURL && model.apiKeyEnv === KEY_VARIABLE) return model.baseURL
+  return credentials ? (await credentials.resolve(name))?.value : process.env[name]
 }
 
 /** A variable as the user set it. A project's `.env` is anyone's, and DSH copies it into `process.env` too. */
-export const usersVariable = (plugin: Plugin, name: string): Effect.Effect<string | undefined> =>
-  Effect.promise(async () => {
-    const found = await plugin.credentials?.resolve(name)
+export const usersVariable = async ({ credentials }: Mounting, name: string): Promise<string | undefined> => {
+  if (credentials) {
+    const found = await credentials.resolve(name)
     return found?.source === "project-env" ? undefined : found?.value
-  })
-
-/** DSH's credential service: the launch environment, then what its pages saved, then the `.env` files. */
-export const credentialSecrets = (plugin: Plugin): Secrets["Service"] => ({
-  read: ({ source, id }) =>
-    Effect.promise(async () => {
-      if (source !== "env") return undefined
-      const value =
-        (id === "DEEPSEEK_BASE_URL" && modelRelay(plugin)) ||
-        (plugin.credentials ? (await plugin.credentials.resolve(id))?.value : process.env[id])
-      return value ? Redacted.make(value) : undefined
-    }),
-})
+  }
+  const value = process.env[name]
+  return value && value !== parseEnv(await readFile(".env", "utf8").catch(() => ""))[name] ? value : undefined
+}

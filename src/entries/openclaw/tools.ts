@@ -11,8 +11,7 @@ import { SECOND } from "../../domain/time.ts"
 import { parameters } from "../../domain/input/parameters.ts"
 import type { App } from "../../layers/app/app.ts"
 import { type BuiltInTool, toolsOf } from "../../layers/tools/all.ts"
-import { requireTavilyConsent } from "../../layers/tools/tavily-consent.ts"
-import { Calls } from "../../services/Calls.ts"
+import { withConsent } from "../../layers/tools/consent.ts"
 import type { Handler, Tool } from "../../services/Tools.ts"
 import { partsOf } from "./parts.ts"
 
@@ -74,12 +73,10 @@ const inParts = (tool: BuiltInTool, stateFolder: string): Tool<PartArgs, { reado
       })),
   },
   handler: Effect.gen(function* () {
-    const calls = yield* Calls
     const isResearch = tool.name === "tavily_research"
     const handler = yield* tool.handler
     const run = isResearch ? inTime(handler) : handler
     return Effect.fnUntraced(function* ({ own, part }, options) {
-      if (tool.vendor === "tavily") yield* requireTavilyConsent(yield* calls.policy())
       if (isResearch && part > 1 && !Predicate.hasProperty(own, "request_id"))
         return yield* new InvalidArguments({ problem: "Send request_id with part: input could start a new task." })
       const answer = yield* run(own, options)
@@ -101,4 +98,4 @@ const inParts = (tool: BuiltInTool, stateFolder: string): Tool<PartArgs, { reado
 })
 
 export const hostTools = (stateFolder: string): ReadonlyArray<Tool<unknown, object, App>> =>
-  toolsOf("openclaw").map((tool) => inParts(tool, stateFolder))
+  toolsOf("openclaw").map((tool) => withConsent(inParts(tool, stateFolder)))

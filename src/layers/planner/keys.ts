@@ -4,12 +4,11 @@ import * as Redacted from "effect/Redacted"
 import type { Backend } from "../../domain/backend/backend.ts"
 import { endpointOf, isNamed, variantOf } from "../../domain/routing/choice.ts"
 import { givenKeys, type Key, type Keyring, usableKey } from "../../domain/settings/keys.ts"
+import { pointsElsewhere } from "../../domain/settings/relay.ts"
 import type { KeyReference, Policy } from "../../domain/settings/settings.ts"
 import { quote } from "../../domain/text/mask.ts"
 import type { Planner } from "../../services/Planner.ts"
 import { Secrets } from "../../services/Secrets.ts"
-
-const hostOf = (url: string): string | undefined => URL.parse(url.includes("://") ? url : `https://${url}`)?.host
 
 /** Each lookup is a key, or why there is none. */
 const keyringOf = (lookups: ReadonlyArray<Key | string | undefined>): Keyring => ({
@@ -38,8 +37,7 @@ export const makeKeyring: Effect.Effect<Planner["Service"]["keyring"], never, Se
     const pointingElsewhere = Effect.fnUntraced(function* (backend: Backend, policy: Policy) {
       for (const id of backend.key?.endpointVariables ?? []) {
         const secret = yield* secrets.read({ source: "env", id })
-        const url = secret && Redacted.value(secret).trim()
-        if (url && hostOf(url) !== hostOf(endpointOf(backend, policy))) return id
+        if (pointsElsewhere(secret && Redacted.value(secret), endpointOf(backend, policy))) return id
       }
       return undefined
     })

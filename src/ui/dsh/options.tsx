@@ -6,12 +6,6 @@ import { OptionField, type Typed } from "./option-field.tsx"
 import { Reset } from "./reset.tsx"
 import { useText } from "./text.ts"
 
-const SECTIONS = [
-  ["search", ["count", "maxTokens", "timeoutSeconds", "cacheTtlMinutes", "allowKeyless", "hedge", "merge"]],
-  ["caps", ["dailyUsd", "monthlyUsd"]],
-  ["tavily", ["tavilyCount", "tavilyDepth", "tavilyTimeoutSeconds", "tavilyKeyless"]],
-] as const
-
 export const OptionsForm = ({
   options,
   onChange,
@@ -56,7 +50,7 @@ export const OptionsForm = ({
 
   return (
     <form className="sl-stack" onSubmit={submit}>
-      {SECTIONS.map(([section, names]) => (
+      {options.sections.map(({ id: section, names }) => (
         <div key={section} role="group" aria-label={t(`section.${section}`)}>
           <h3>
             {t(`section.${section}`)}

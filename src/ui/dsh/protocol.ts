@@ -4,7 +4,7 @@ import type { Receipt, SearchResult } from "../../domain/results/results.ts"
 import type { AuditPage, BackendStatus, KeyCheck, UsageReport } from "../../domain/usage/status.ts"
 import type { TavilyUsage } from "../../domain/backend/tavily.ts"
 import type { Problem } from "../../domain/problem.ts"
-import type { Options } from "../../entries/dsh/saved.ts"
+import type { Options, optionSections } from "./server/options.ts"
 
 export const ROUTE = "/api/searchlayer.call"
 
@@ -38,13 +38,17 @@ export interface Overview {
   readonly order: ReadonlyArray<string>
   /** The order among the user's own backends, or among the fallbacks, varies with the query. */
   readonly varies: { readonly own: boolean; readonly fallback: boolean }
-  /** The provider that DSH's `web_search` uses, where the host tells. */
+  /** The provider that DSH's `web_search` is pinned to. With none, DSH chooses. */
   readonly pinned: string | undefined
   readonly taken: ReadonlyArray<string>
   readonly options: {
     readonly saved: Options
     /** What holds where nothing is saved. */
-    readonly inherited: { readonly [Name in OptionName]: number | boolean | string | undefined }
+    readonly inherited: { readonly [Name in OptionName]?: number | boolean | string | undefined }
+    readonly sections: ReadonlyArray<{
+      readonly id: keyof typeof optionSections
+      readonly names: ReadonlyArray<OptionName>
+    }>
     readonly shapes: Readonly<Record<string, Shape>>
   }
 }

@@ -1,9 +1,11 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http"
 import { isIPv4 } from "node:net"
 import { buffer } from "node:stream/consumers"
-import { problemOf } from "../../domain/problem.ts"
-import type { Plugin } from "./plugin.ts"
-import { ROUTE } from "../../ui/dsh/protocol.ts"
+import { problemOf } from "../../../domain/problem.ts"
+import { ROUTE } from "../protocol.ts"
+
+/** Answers the body of one request. The host loads this module at its start, and the program only through this. */
+export type AnswerPage = (body: string, signal: AbortSignal) => Promise<unknown>
 
 const BODY_BYTES = 64 * 1024
 
@@ -25,20 +27,24 @@ const isFromOurPage = ({ host = "", origin, "sec-fetch-site": site }: IncomingHt
   return isLoopback && site !== "cross-site" && (origin === undefined || URL.parse(origin)?.host === authority)
 }
 
-const answer = async (plugin: Plugin, body: ArrayBuffer | Uint8Array, signal: AbortSignal): Promise<Response> => {
+const answer = async (
+  answerPage: AnswerPage,
+  body: ArrayBuffer | Uint8Array,
+  signal: AbortSignal,
+): Promise<Response> => {
   if (body.byteLength > BODY_BYTES) return tooLarge()
-  const reply = await plugin
-    .program()
-    .then((program) => program.answerPage(new TextDecoder().decode(body), signal))
-    .then(
-      (value) => ({ value }),
-      (error: unknown) => ({ error: problemOf(error) }),
-    )
+  const reply = await answerPage(new TextDecoder().decode(body), signal).then(
+    (value) => ({ value }),
+    (error: unknown) => ({ error: problemOf(error) }),
+  )
   return Response.json(reply, { headers: { "cache-control": "no-store" } })
 }
 
-/** A route of the web server itself, for which the host checks nothing. */
-const serveGuarded = async (plugin: Plugin, request: IncomingMessage, response: ServerResponse): Promise<void> => {
+const serveGuarded = async (
+  answerPage: AnswerPage,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> => {
   const { headers, method } = request
   const left = new AbortController()
   response.once("close", () => left.abort())
@@ -47,32 +53,25 @@ const serveGuarded = async (plugin: Plugin, request: IncomingMessage, response: 
     refusalOfForm(method, headers["content-type"]) ??
     (Number(headers["content-length"]) <= BODY_BYTES ? undefined : tooLarge()) ??
     (await buffer(request).then(
-      (body) => answer(plugin, body, left.signal),
+      (body) => answer(answerPage, body, left.signal),
       () => refuse(400, "The request was cut off."),
     ))
   response.writeHead(reply.status, Object.fromEntries(reply.headers)).end(await reply.text())
 }
 
-export const mountRoute = (plugin: Plugin): void =>
-  void plugin.host.inject(["connection"], (host) => {
-    if (host.connection.fetch) {
-      host.connection.fetch.register({
-        path: ROUTE,
-        methods: ["POST"],
-        requestBody: "buffered",
-        fetch: async (request) =>
-          refusalOfForm(request.method, request.headers.get("content-type")) ??
-          answer(plugin, await request.arrayBuffer(), request.signal),
-      })
-      return
-    }
-    host.inject(["webServer"], (inner) => {
-      inner.effect(() =>
-        inner.webServer.register({
-          kind: "exact",
-          path: ROUTE,
-          handler: (request, response) => serveGuarded(plugin, request, response),
-        }),
-      )
-    })
-  })
+/** The route for DSH's `connection`, which checks each request's Host, Origin and login. */
+export const connectionRoute = (answerPage: AnswerPage): object => ({
+  path: ROUTE,
+  methods: ["POST"],
+  requestBody: "buffered",
+  fetch: async (request: Request) =>
+    refusalOfForm(request.method, request.headers.get("content-type")) ??
+    answer(answerPage, await request.arrayBuffer(), request.signal),
+})
+
+/** The route for DSH's web server itself, which checks nothing. */
+export const webServerRoute = (answerPage: AnswerPage): object => ({
+  kind: "exact",
+  path: ROUTE,
+  handler: (request: IncomingMessage, response: ServerResponse) => serveGuarded(answerPage, request, response),
+})

@@ -2,30 +2,24 @@ import * as Effect from "effect/Effect"
 import * as Ref from "effect/Ref"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
-import { InvalidArguments, type InvalidSettings, type SearchError, type StoreFailure } from "../../domain/errors.ts"
-import { parseJson, reader } from "../../domain/input/json.ts"
-import { settingsDecoder } from "../../domain/settings/settings.ts"
-import { builtInBackends } from "../../layers/backends/all.ts"
-import { emptyLog, receiptOf } from "../../domain/usage/call-log.ts"
-import { Calls as CallsService } from "../../services/Calls.ts"
-import { Status } from "../../services/Status.ts"
-import { Tavily } from "../../services/Tavily.ts"
-import { problemOf } from "../../domain/problem.ts"
-import type { Program } from "../../layers/app/program.ts"
+import { InvalidArguments, type SearchError, type StoreFailure } from "../../../domain/errors.ts"
+import { parseJson, reader } from "../../../domain/input/json.ts"
+import { settingsDecoder } from "../../../domain/settings/settings.ts"
+import { builtInBackends } from "../../../layers/backends/all.ts"
+import { emptyLog, receiptOf } from "../../../domain/usage/call-log.ts"
+import { Calls as CallsService } from "../../../services/Calls.ts"
+import { Status } from "../../../services/Status.ts"
+import { Tavily } from "../../../services/Tavily.ts"
+import type { SearchAnswer } from "../../../services/Search.ts"
+import { Tools } from "../../../services/Tools.ts"
+import { problemOf } from "../../../domain/problem.ts"
+import type { Program } from "../../../layers/app/program.ts"
 import { overview } from "./overview.ts"
-import { removeKey, saveKey } from "./page-keys.ts"
-import type { Plugin } from "./plugin.ts"
-import { AUDIT_PAGE_LINES, type Calls, type Trial } from "../../ui/dsh/protocol.ts"
-import { BackendId, Options, type Saved, type SavedFile } from "./saved.ts"
-import { providerSearch } from "./search.ts"
-import type { DshSettings } from "./settings.ts"
-
-export interface PageContext {
-  readonly plugin: Plugin
-  readonly saved: SavedFile
-  readonly settingsWith: (saved: Saved) => Effect.Effect<DshSettings, InvalidSettings>
-  readonly current: Effect.Effect<DshSettings, InvalidSettings>
-}
+import { removeKey, saveKey } from "./keys.ts"
+import { AUDIT_PAGE_LINES, type Calls, type Trial } from "../protocol.ts"
+import { BackendId, type Saved } from "./saved.ts"
+import { currentSettings, type PageContext } from "./context.ts"
+import { Options } from "./options.ts"
 
 type Answer<A> = Effect.Effect<A, SearchError | StoreFailure, Program>
 type Handler<A> = (context: PageContext, args: unknown) => Answer<A>
@@ -48,9 +42,10 @@ const change = ({ saved }: PageContext, changed: (before: Saved) => Saved): Answ
 const backendOf = (id: string): Effect.Effect<(typeof builtInBackends)[number], InvalidArguments> =>
   Effect.mapError(Effect.fromNullishOr(builtInBackends.find((backend) => backend.id === id)), unknownCall)
 
-const trySearch = ({ current }: PageContext, query: string): Answer<Trial> => {
+const trySearch = (query: string): Answer<Trial> => {
   const log = Ref.makeUnsafe(emptyLog)
-  return providerSearch(current, "searchlayer", { query, fresh: true }, "settings page").pipe(
+  return Tools.use((tools) => tools.call("web_search", { query }, { fresh: true, caller: "settings page" })).pipe(
+    Effect.map(({ answer }) => answer as SearchAnswer),
     (search) => CallsService.use((calls) => calls.loggingTo(log)(search)),
     Effect.catch((error) =>
       Effect.map(Ref.get(log), (happened) => ({ ...receiptOf(happened), results: [], problem: problemOf(error) })),
@@ -67,17 +62,17 @@ const handlers: { readonly [Name in keyof Calls]: Handler<ReturnType<Calls[Name]
   audit: taking({ text: Schema.String, failed: Schema.Boolean, page: Schema.Natural }, (_, { page, ...filter }) =>
     Status.use((status) => status.audit({ ...filter, offset: page * AUDIT_PAGE_LINES, limit: AUDIT_PAGE_LINES })),
   ),
-  trySearch: taking({ query: Schema.String }, (context, { query }) => trySearch(context, query)),
+  trySearch: taking({ query: Schema.String }, (_, { query }) => trySearch(query)),
   saveKey: taking(
     { backend: BackendId, key: Schema.RedactedFromValue(Schema.String), unchecked: Schema.optionalKey(Schema.Boolean) },
-    ({ plugin, current }, args) =>
-      Effect.flatMap(Effect.zip(backendOf(args.backend), current), ([backend, settings]) =>
-        saveKey(plugin, backend, settings, args),
+    (context, args) =>
+      Effect.flatMap(Effect.zip(backendOf(args.backend), currentSettings(context)), ([backend, settings]) =>
+        saveKey(context, backend, settings, args),
       ),
   ),
-  removeKey: taking({ backend: BackendId }, ({ plugin, current }, args) =>
-    Effect.flatMap(Effect.zip(backendOf(args.backend), current), ([backend, settings]) =>
-      removeKey(plugin, backend, settings),
+  removeKey: taking({ backend: BackendId }, (context, args) =>
+    Effect.flatMap(Effect.zip(backendOf(args.backend), currentSettings(context)), ([backend, settings]) =>
+      removeKey(context, backend, settings),
     ),
   ),
   saveOptions: taking({ options: Schema.Record(Schema.String, Schema.Unknown) }, (context, { options: typed }) => {

@@ -1,14 +1,15 @@
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
-import type { Backend } from "../../domain/backend/backend.ts"
-import { type InvalidSettings, StoreFailure } from "../../domain/errors.ts"
-import { endpointOf } from "../../domain/routing/choice.ts"
-import { Planner } from "../../services/Planner.ts"
-import { Status } from "../../services/Status.ts"
-import { bareKey, givenKeys } from "../../domain/settings/keys.ts"
-import type { Plugin } from "./plugin.ts"
-import type { KeyOutcome, KeySlot } from "../../ui/dsh/protocol.ts"
-import { modelUsesElsewhere } from "./secrets.ts"
+import type { Backend } from "../../../domain/backend/backend.ts"
+import { type InvalidSettings, StoreFailure } from "../../../domain/errors.ts"
+import { endpointOf } from "../../../domain/routing/choice.ts"
+import { pointsElsewhere } from "../../../domain/settings/relay.ts"
+import { deepseek } from "../../../layers/backends/deepseek.ts"
+import { Planner } from "../../../services/Planner.ts"
+import { Status } from "../../../services/Status.ts"
+import { bareKey, givenKeys } from "../../../domain/settings/keys.ts"
+import type { KeyOutcome, KeySlot } from "../protocol.ts"
+import type { PageContext } from "./context.ts"
 import type { DshSettings } from "./settings.ts"
 
 /** The credential that a backend's key is read from. There is none when the row gives the key itself, or several. */
@@ -25,23 +26,42 @@ const CREDENTIAL_NAME = /^[A-Za-z_]\w*$/
 /** A key pasted where a credential's name belongs must not reach the browser. */
 const shown = (name: string): string => (/^(?:[A-Z_][A-Z0-9_]{0,63}|[a-z_]{1,62}\d{0,2})$/.test(name) ? name : "***")
 
+/** Whether DSH's own model sends the credential `name` somewhere other than `endpoint`. */
+const isModelsElsewhere = async (
+  { model, credentials }: PageContext,
+  name: string,
+  endpoint: string,
+): Promise<boolean> => {
+  if (name !== model.apiKeyEnv) return false
+  const variables = await Promise.all(
+    (deepseek.key?.endpointVariables ?? []).map(async (id) => credentials?.resolve(id)),
+  )
+  return pointsElsewhere(model.baseURL || variables.find(Boolean)?.value || deepseek.baseUrl, endpoint)
+}
+
 export const slotOf = Effect.fnUntraced(function* (
-  plugin: Plugin,
+  context: PageContext,
   backend: Backend,
   settings: DshSettings,
 ): Effect.fn.Return<KeySlot, never, Planner> {
-  const { credentials } = plugin
+  const { credentials } = context
   const id = credentialOf(backend, settings)
   if (id === undefined || !CREDENTIAL_NAME.test(id)) return { name: undefined, holder: undefined, lock: "config" }
   const name = shown(id)
   if (credentials === undefined) return { name, holder: undefined, lock: "no-service" }
   const { configured, source, writable } = yield* Effect.promise(() => credentials.describe(id))
-  const holder = !configured ? undefined : !writable ? "environment" : source === "file" ? "saved" : "dotenv"
+  const holder = !configured
+    ? undefined
+    : source === "env" || !writable
+      ? "environment"
+      : source === "file"
+        ? "saved"
+        : "dotenv"
   if (id === backend.key?.variable && (yield* (yield* Planner).keyring(backend, settings.policy)).leftAloneFor)
     return { name, holder, lock: "relay" }
   if (!writable) return { name, holder, lock: "environment" }
   const endpoint = endpointOf(backend, settings.policy)
-  const isModels = configured && (yield* Effect.promise(() => modelUsesElsewhere(plugin, id, endpoint)))
+  const isModels = configured && (yield* Effect.promise(() => isModelsElsewhere(context, id, endpoint)))
   return { name, holder, lock: isModels ? "model" : undefined }
 })
 
@@ -53,13 +73,13 @@ const writing = (name: string, write: () => Promise<void>): Effect.Effect<void, 
   })
 
 export const saveKey = Effect.fnUntraced(function* (
-  plugin: Plugin,
+  context: PageContext,
   backend: Backend,
   settings: DshSettings,
   { key, unchecked }: { readonly key: Redacted.Redacted; readonly unchecked?: boolean },
 ): Effect.fn.Return<KeyOutcome, InvalidSettings | StoreFailure, Planner | Status> {
-  const [{ credentials }, name] = [plugin, credentialOf(backend, settings)]
-  const { lock } = yield* slotOf(plugin, backend, settings)
+  const [{ credentials }, name] = [context, credentialOf(backend, settings)]
+  const { lock } = yield* slotOf(context, backend, settings)
   if (!credentials || !name || lock) return { verdict: "locked" }
   const check = yield* (yield* Status).checkKey(backend.id, key)
   if (check.verdict === "refused" || (check.verdict === "unknown" && !unchecked)) return check
@@ -68,12 +88,12 @@ export const saveKey = Effect.fnUntraced(function* (
 })
 
 export const removeKey = Effect.fnUntraced(function* (
-  plugin: Plugin,
+  context: PageContext,
   backend: Backend,
   settings: DshSettings,
 ): Effect.fn.Return<void, StoreFailure, Planner> {
-  const [{ credentials }, name] = [plugin, credentialOf(backend, settings)]
-  const { holder, lock } = yield* slotOf(plugin, backend, settings)
+  const [{ credentials }, name] = [context, credentialOf(backend, settings)]
+  const { holder, lock } = yield* slotOf(context, backend, settings)
   // A gateway's key that was saved into the model's empty slot must be able to leave it again.
   if (!credentials || !name || (lock && lock !== "model") || holder !== "saved")
     return yield* new StoreFailure({ problem: `${backend.id} has no key that this page can remove` })

@@ -3,33 +3,16 @@ import { closeSync, fsyncSync, renameSync, rmSync, writeFileSync } from "node:fs
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import * as Struct from "effect/Struct"
-import { type InvalidSettings, StoreFailure } from "../../domain/errors.ts"
-import { between, generalFields, settingsDecoder, wholeBetween } from "../../domain/settings/settings.ts"
-import { SearchDepth } from "../../domain/backend/tavily.ts"
-import { builtInBackends } from "../../layers/backends/all.ts"
-import { forLatest, settingsFile } from "../../layers/settings.ts"
-import { codeOf, openPrivate } from "../../layers/store/files.ts"
-import { SAVED_FILE } from "../../ui/dsh/protocol.ts"
-
-/** The stock profiles give a search 60 s, and then replace whatever we had to say. */
-export const LONGEST_SEARCH_SECONDS = 55
+import { type InvalidSettings, StoreFailure } from "../../../domain/errors.ts"
+import { settingsDecoder } from "../../../domain/settings/settings.ts"
+import { builtInBackends } from "../../../layers/backends/all.ts"
+import { forLatest, settingsFile } from "../../../layers/settings.ts"
+import { codeOf, openPrivate } from "../../../layers/store/files.ts"
+import { SAVED_FILE } from "../protocol.ts"
+import { Options } from "./options.ts"
 
 const optional = Schema.optionalKey
-const Cap = optional(Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0)))
 export const BackendId = Schema.Literals(builtInBackends.map(({ id }) => id))
-
-export const Options = Schema.Struct({
-  ...Struct.pick(generalFields, ["count", "maxTokens", "cacheTtlMinutes", "allowKeyless", "merge", "hedge"]),
-  timeoutSeconds: optional(between(1, LONGEST_SEARCH_SECONDS)),
-  dailyUsd: Cap,
-  monthlyUsd: Cap,
-  tavilyCount: optional(wholeBetween(1, 10)),
-  tavilyDepth: optional(SearchDepth),
-  tavilyTimeoutSeconds: optional(between(1, 600)),
-  tavilyKeyless: optional(Schema.Boolean),
-})
-export type Options = typeof Options.Type
 
 /** What the page saves. It holds only numbers, switches and choices, so no key, endpoint or store fits in it. */
 export const Saved = Schema.Struct({
