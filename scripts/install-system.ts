@@ -49,6 +49,8 @@ const debianPackages: Readonly<Record<string, () => unknown>> = {
   "redis-server": () => findOnPath("redis-server"),
   chromium: () => findOnPath("chromium"),
   "fonts-noto-cjk": () => findOnPath("fc-list") && execFileSync("fc-list", [":lang=zh"], { encoding: "utf8" }),
+  microsocks: () => findOnPath("microsocks"),
+  openssl: () => findOnPath("openssl"),
   iproute2: () => findOnPath("ip"),
   git: () => findOnPath("git"),
 }

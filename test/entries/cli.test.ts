@@ -1,7 +1,4 @@
-import { once } from "node:events"
 import { readdirSync, statSync, writeFileSync } from "node:fs"
-import { createServer } from "node:http"
-import { connect } from "node:net"
 import { join } from "node:path"
 import stringWidth from "string-width"
 import { afterAll, beforeEach, describe, expect, it } from "vitest"
@@ -9,6 +6,7 @@ import manifest from "../../package.json" with { type: "json" }
 import { readCommandLine } from "../../src/ui/terminal/command-line.ts"
 import { homeFor, sourceCommand } from "../support/command.ts"
 import { freePort } from "../support/process.ts"
+import { startProxy } from "../support/proxy.ts"
 import { byKey, echoKey, hang, rows, sample, startUpstream } from "../support/upstream.ts"
 
 const up = await startUpstream()
@@ -196,29 +194,21 @@ describe("search", () => {
     })
   })
 
-  it("obeys the proxy variables, and shows no proxy password", async () => {
-    const asked: string[] = []
-    const proxy = createServer().on("connect", ({ url }, socket) => {
-      asked.push(url ?? "")
-      if (url !== new URL(up.url).host) return void socket.end("HTTP/1.1 403 Forbidden\r\n\r\n")
-      const onward = connect(Number(new URL(up.url).port), "127.0.0.1", () => socket.write("HTTP/1.1 200 OK\r\n\r\n"))
-      for (const end of [socket, onward]) end.on("error", () => {})
-      socket.pipe(onward).pipe(socket)
-    })
-    const port = await freePort()
-    await once(proxy.listen(port, "127.0.0.1"), "listening")
-    const address = `user:hunter2@127.0.0.1:${port}`
+  it("obeys the proxy variables, except for loopback, and shows no proxy password", async () => {
+    const proxy = await startProxy({ "vendor.example:80": Number(new URL(up.url).port) })
+    const address = `user:hunter2@127.0.0.1:${proxy.port}`
     const { json, cli, configure } = home({ backends: { deepseek }, cacheTtlMinutes: 0 })
-
     expect((await json(["search", "q"], { HTTP_PROXY: address })).exit).toBe(0)
-    expect((await json(["search", "q"], { HTTP_PROXY: address, NO_PROXY: "127.0.0.1" })).exit).toBe(0)
-    expect(asked).toEqual([new URL(up.url).host])
+    expect(proxy.asked).toEqual([])
 
-    configure({ backends: { deepseek: { ...deepseek, baseUrl: "https://127.0.0.1:1" } } })
+    configure({ backends: { deepseek: { ...deepseek, baseUrl: "http://vendor.example/deepseek" } } })
+    expect((await json(["search", "q"], { HTTP_PROXY: address })).exit).toBe(0)
+    expect(proxy.asked).toEqual(["vendor.example:80"])
+
+    configure({ backends: { deepseek: { ...deepseek, baseUrl: "https://other.example" } } })
     const { error } = await json(["search", "q"], { HTTPS_PROXY: `http://${address}` })
-    expect(asked.at(-1)).toBe("127.0.0.1:1")
-    expect(error.message).toMatch(new RegExp(`the proxy would not connect.*\\(http://127.0.0.1:${port}\\)`))
-    expect((await cli(["doctor"], { https_proxy: address })).stdout).toContain(`Proxy     http://127.0.0.1:${port}\n`)
+    expect(error.message).toContain(`would not connect (HTTP 403). Check the proxy (${proxy.url}, from HTTPS_PROXY)`)
+    expect((await cli(["doctor"], { https_proxy: address })).stdout).toContain(`${proxy.url}, from https_proxy\n`)
     proxy.close()
   })
 })

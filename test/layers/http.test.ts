@@ -5,8 +5,7 @@ import { afterAll, beforeEach, describe, expect, it, onTestFinished } from "vite
 import { makeBridge } from "../../src/entries/bridge.ts"
 import { layerApp } from "../../src/layers/app/app.ts"
 import { layerFetch } from "../../src/layers/transport/http-client.ts"
-import { proxiesOf } from "../../src/layers/transport/proxy.ts"
-import { layerUndici } from "../../src/layers/transport/undici.ts"
+import { layerNode } from "../../src/layers/transport/node.ts"
 import { variableSecrets } from "../../src/layers/secrets.ts"
 import { layerSettings } from "../../src/layers/settings.ts"
 import { Search } from "../../src/services/Search.ts"
@@ -36,7 +35,7 @@ const zipped =
 
 describe.each([
   ["fetch", layerFetch],
-  ["undici", layerUndici(proxiesOf({}))],
+  ["node:http", layerNode({})],
 ])("over %s", (_, transport) => {
   function searcher(vendor: "deepseek" | "exa", settings: object = {}) {
     const backends = { [vendor]: { apiKey: KEY, baseUrl: up.baseUrl(vendor), allowKeyless: false } }

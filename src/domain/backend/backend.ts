@@ -2,6 +2,7 @@ import type * as Effect from "effect/Effect"
 import type * as Redacted from "effect/Redacted"
 import type * as Schema from "effect/Schema"
 import type { BackendError } from "../errors.ts"
+import type { PageNetwork, Watcher } from "./network.ts"
 import type { InputOf, OperationName, OutputOf } from "./operations.ts"
 import type { Filter } from "../query/query.ts"
 import type { Refusal, WireReply, WireRequest } from "./wire.ts"
@@ -34,6 +35,8 @@ export interface Call<Options = VendorOptions> extends Access<Options> {
   readonly now: number
   /** Sends to the endpoint with the key in its header. Redirects are refused, and the reply is bounded. */
   readonly send: (request: WireRequest) => Effect.Effect<WireReply, Refusal>
+  /** For the built-in `direct`, which opens pages itself. */
+  readonly pages?: (PageNetwork & { readonly watcher: Watcher }) | undefined
 }
 
 /** A backend's answer. */

@@ -27,6 +27,9 @@ const respelt = (text: string): string =>
 
 const hostOf = (url: URL): string => url.hostname.replace(/(?<!\.)\.+$/, "")
 
+/** The host as a resolver or a socket takes it: an IPv6 address has no brackets. */
+export const bareHost = (url: URL): string => hostOf(url).replace(/^\[(.*)\]$/, "$1")
+
 const TRACKING =
   /^(?:utm_\w+|gclid|gclsrc|dclid|fbclid|msclkid|yclid|igshid|mc_[ce]id|srsltid|spm|spm_id_from|vd_source|ref_src|_hsenc|_hsmi|_ga|_gl)$/i
 

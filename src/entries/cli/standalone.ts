@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs"
-import { describeProxy, proxiesOf } from "../../layers/transport/proxy.ts"
+import { describeProxy, proxyProblems } from "../../layers/transport/proxy.ts"
 import { makeBridge } from "../bridge.ts"
 import { configPath, layerStandalone } from "../../layers/app/standalone.ts"
 import { runCommand } from "../../ui/terminal/run.ts"
@@ -18,8 +18,8 @@ export const runStandalone = async (
   const surroundings = {
     terminal,
     settingsSource: existsSync(path) ? path : `defaults (no ${path})`,
-    proxy: describeProxy(proxiesOf(process.env)),
-    problems: [],
+    proxy: describeProxy(process.env),
+    problems: proxyProblems(process.env),
   }
   try {
     return await bridge.run(runCommand(invocation, surroundings), signal)

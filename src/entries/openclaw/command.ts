@@ -1,5 +1,5 @@
 import type * as Effect from "effect/Effect"
-import { describeProxy, proxiesOf } from "../../layers/transport/proxy.ts"
+import { describeProxy, proxyProblems } from "../../layers/transport/proxy.ts"
 import { runCommand } from "../../ui/terminal/run.ts"
 import { processTerminal } from "../../ui/terminal/terminal.ts"
 import type { Invocation } from "../../ui/terminal/command-line.ts"
@@ -12,6 +12,6 @@ export const runInHost = (invocation: Invocation, config: HostConfig): Effect.Ef
   runCommand(invocation, {
     terminal: processTerminal,
     settingsSource: `OpenClaw's ${SETTINGS_PATH}${pinnedProvider(config) === "deepseek-search" ? ", for the provider deepseek-search" : ""}`,
-    proxy: describeProxy(proxiesOf(process.env)),
-    problems: pinProblems(config),
+    proxy: describeProxy(process.env),
+    problems: [...pinProblems(config), ...proxyProblems(process.env)],
   })

@@ -1,8 +1,7 @@
 import { homedir } from "node:os"
 import { join, resolve } from "node:path"
 import * as Layer from "effect/Layer"
-import { proxiesOf } from "../transport/proxy.ts"
-import { layerUndici } from "../transport/undici.ts"
+import { layerNode } from "../transport/node.ts"
 import { variableSecrets } from "../secrets.ts"
 import { layerSettings, settingsFile } from "../settings.ts"
 import { Secrets } from "../../services/Secrets.ts"
@@ -23,7 +22,7 @@ export const layerStandalone = (entry: "cli" | "mcp", config: string | undefined
   layerProgram({
     settings: layerSettings(settingsFile(configPath(config), config !== undefined)),
     secrets: Layer.succeed(Secrets, variableSecrets(process.env)),
-    transport: layerUndici(proxiesOf(process.env)),
+    transport: layerNode(process.env),
     stateFolder: homeFolder(),
     tools: toolsOf(entry),
   })

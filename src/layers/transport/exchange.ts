@@ -4,6 +4,7 @@ import * as Sse from "effect/encoding/Sse"
 import * as Latch from "effect/Latch"
 import * as Redacted from "effect/Redacted"
 import type { Call } from "../../domain/backend/backend.ts"
+import { makeBodyBuffer, OVER_THE_LIMIT } from "../../domain/backend/body.ts"
 import { parseJson } from "../../domain/input/json.ts"
 import { limits } from "../../domain/limits.ts"
 import type { Route } from "../../domain/routing/routes.ts"
@@ -19,7 +20,7 @@ const SHORTEST_REAL_KEY = 12
 // A streamed report has an event for each word or so.
 const MOST_EVENTS = 100_000
 
-const tooLarge = refusal("upstream", { detail: `its reply is over the limit of ${limits.replyBytes / 2 ** 20} MB` })
+const tooLarge = refusal("upstream", { detail: `its reply is ${OVER_THE_LIMIT}` })
 
 const outgoingOf = (
   { backend, endpoint, key }: Route,
@@ -54,7 +55,7 @@ const exchange = Effect.fnUntraced(function* (
   const decoder = new TextDecoder()
   const complete = Latch.makeUnsafe()
   const events: Array<unknown> = []
-  const chunks: Array<Uint8Array> = []
+  const body = makeBodyBuffer()
   let head: Pick<WireReply, "status" | "headers"> = { status: 0, headers: {} }
   let stream: Sse.Parser | undefined
   let size = 0
@@ -84,7 +85,7 @@ const exchange = Effect.fnUntraced(function* (
       if (size > limits.replyBytes) return tooLarge
       if (eventCount > MOST_EVENTS) return unreadable
       if (stream) stream.feed(decoder.decode(bytes, { stream: true }))
-      else chunks.push(bytes)
+      else body.add(bytes)
       return undefined
     },
   }
@@ -95,7 +96,7 @@ const exchange = Effect.fnUntraced(function* (
     : sent
   // The last event may lack its blank line.
   stream?.feed("\n\n")
-  const text = withoutKey(decoder.decode(Buffer.concat(chunks)))
+  const text = withoutKey(decoder.decode(body.bytes()))
   return { ...head, text, json: parseJson(text), events, receivedAt: yield* Clock.currentTimeMillis }
 })
 
@@ -106,4 +107,5 @@ export const callOn = (transport: Transport["Service"], route: Route, now: numbe
   options: route.options,
   now,
   send: (request) => exchange(transport, route, request, watcher),
+  pages: transport.pages && { ...transport.pages, watcher },
 })

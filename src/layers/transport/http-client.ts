@@ -5,9 +5,12 @@ import * as HttpClient from "effect/http/HttpClient"
 import * as HttpClientRequest from "effect/http/HttpClientRequest"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
+import type { PageNetwork } from "../../domain/backend/network.ts"
 import type { Refusal } from "../../domain/backend/wire.ts"
 import { type Outgoing, Transport } from "../../services/Transport.ts"
 import { faultOf } from "./faults.ts"
+import { localNetwork } from "./local-network.ts"
+import { carrierOf, describeProxy, isLoopback, type ProxyFor, proxyFor } from "./proxy.ts"
 
 const toRequest = ({ url, headers, body }: Outgoing): HttpClientRequest.HttpClientRequest =>
   body === undefined
@@ -29,27 +32,52 @@ const untraced = Context.make(HttpClient.TracerDisabledWhen, () => true)
 const check = (refused: Refusal | undefined): Effect.Effect<void, Refusal> =>
   refused ? Effect.fail(refused) : Effect.void
 
-/** The network as any Effect `HttpClient` gives it. */
+const sendThrough = (base: HttpClient.HttpClient): Transport["Service"]["send"] => {
+  const client = HttpClient.withScope(HttpClient.mapRequestEffect(base, refusingRedirects))
+  return Effect.fnUntraced(
+    function* (request, receiver) {
+      const response = yield* client.execute(toRequest(request))
+      yield* check(receiver.head(response.status, response.headers))
+      yield* Stream.runForEach(response.stream, (bytes) => check(receiver.chunk(bytes)))
+    },
+    Effect.scoped,
+    Effect.catchTag("HttpClientError", ({ reason }) =>
+      reason._tag === "EmptyBodyError" ? Effect.void : Effect.fail(faultOf(reason)),
+    ),
+    Effect.provideContext(untraced),
+  )
+}
+
+/** The network as any Effect `HttpClient` gives it. Pages go through it too, so their addresses cannot be seen. */
 export const layerHttpClient: Layer.Layer<Transport, never, HttpClient.HttpClient> = Layer.effect(
   Transport,
-  Effect.map(HttpClient.HttpClient, (base) => {
-    const client = HttpClient.mapRequestEffect(base, refusingRedirects)
-    return Transport.of({
-      send: Effect.fnUntraced(
-        function* (request, receiver) {
-          const response = yield* HttpClient.withScope(client).execute(toRequest(request))
-          yield* check(receiver.head(response.status, response.headers))
-          yield* Stream.runForEach(response.stream, (bytes) => check(receiver.chunk(bytes)))
-        },
-        Effect.scoped,
-        Effect.catchTag("HttpClientError", ({ reason }) =>
-          reason._tag === "EmptyBodyError" ? Effect.void : Effect.fail(faultOf(reason)),
-        ),
-        Effect.provideContext(untraced),
-      ),
-    })
+  Effect.map(HttpClient.HttpClient, (client) => {
+    const send = sendThrough(client)
+    return Transport.of({ send, pages: { ...localNetwork, carrier: () => "the app's HttpClient", send } })
   }),
 )
 
-/** The process's own `fetch`, which in a host carries the user's proxy. */
-export const layerFetch: Layer.Layer<Transport> = Layer.provide(layerHttpClient, FetchHttpClient.layer)
+// A host may set its proxy variables after it has loaded us.
+const proxyOf: ProxyFor = (url) => proxyFor(process.env)(url)
+
+const sendOnNode: PageNetwork["send"] = (...args) =>
+  Effect.flatMap(
+    Effect.promise(() => import("./node.ts")),
+    ({ sendOnce }) => sendOnce(proxyOf)(...args),
+  )
+
+/** The process's own `fetch`, which in a host carries the user's proxy. It cannot be held to an address, so pages go round it. */
+export const layerFetch: Layer.Layer<Transport> = Layer.effect(
+  Transport,
+  Effect.map(HttpClient.HttpClient, (client) => {
+    const send = sendThrough(client)
+    return Transport.of({
+      // Some hosts would send even loopback to their proxy.
+      send: (request, receiver) =>
+        isLoopback(new URL(request.url)) && describeProxy(process.env) !== undefined
+          ? sendOnNode(request, receiver, undefined)
+          : send(request, receiver),
+      pages: { ...localNetwork, carrier: carrierOf(proxyOf), send: sendOnNode },
+    })
+  }),
+).pipe(Layer.provide(FetchHttpClient.layer))
