@@ -1,6 +1,7 @@
 // What the fault cases share: searches at a steady rate, and their summary.
 import { setTimeout as sleep } from "node:timers/promises"
-import type { Client, Outcome } from "../support/mcp.ts"
+import type { Fake } from "../support/fake.ts"
+import { type Client, type Outcome, withClient } from "../support/mcp.ts"
 import { piWebAccess, searchlayer, settingsFor, type Program } from "../support/programs.ts"
 import { queryNumbered } from "../support/prose.ts"
 import { ms, whole, type Row, type Target } from "../support/report.ts"
@@ -63,3 +64,18 @@ export async function oneByOne(
   }
   return outcomes
 }
+
+export const allRequests = (fake: Fake): Promise<number> =>
+  fake.requests("deepseek", "exa-rest", "exa", "parallel", "tavily")
+
+export const underLoad = (
+  fake: Fake,
+  program: Program,
+  load: { perSecond: number; searches: number; warmUp?: number },
+): Promise<Tally> =>
+  withClient(program, async (client) => {
+    await atRate(client, load.perSecond, load.warmUp ?? 0, load.searches)
+    const before = await allRequests(fake)
+    const outcomes = await atRate(client, load.perSecond, load.searches)
+    return tally(outcomes, (await allRequests(fake)) - before)
+  })

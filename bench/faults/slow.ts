@@ -1,44 +1,53 @@
 // The cases about time. They mostly wait, so they can run together.
-import { startFake, type Fake } from "../support/fake.ts"
+import { startFake } from "../support/fake.ts"
 import type { Latencies } from "../support/latencies.ts"
 import { withClient } from "../support/mcp.ts"
-import { startBlackHole } from "../support/network.ts"
-import { keyed, keyless, searchlayer, type Program } from "../support/programs.ts"
-import { atMost, ms, whole } from "../support/report.ts"
-import { atRate, oneByOne, ourProgram, ourRow, peerProgram, peerRow, tally, type Finding, type Tally } from "./load.ts"
+import { type Program } from "../support/programs.ts"
+import { atMost, ms } from "../support/report.ts"
+import { median, sum } from "../support/stats.ts"
+import {
+  allRequests,
+  underLoad,
+  oneByOne,
+  ourProgram,
+  ourRow,
+  peerProgram,
+  peerRow,
+  tally,
+  type Finding,
+  type Tally,
+} from "./load.ts"
 
-interface Load {
-  readonly perSecond: number
-  readonly searches: number
-  readonly warmUp?: number
-}
-
-const KEYLESS = ["exa", "parallel", "tavily"] as const
-
-const allRequests = (fake: Fake): Promise<number> => fake.requests("deepseek", "exa-rest", ...KEYLESS)
-
-const underLoad = (fake: Fake, programAt: (url: string) => Program, load: Load): Promise<Tally> =>
-  withClient(programAt(fake.url), async (client) => {
-    await atRate(client, load.perSecond, load.warmUp ?? 0, load.searches)
-    const before = await allRequests(fake)
-    const outcomes = await atRate(client, load.perSecond, load.searches)
-    return tally(outcomes, (await allRequests(fake)) - before)
-  })
+const SEEDS = [1, 2, 3, 4, 5]
 
 export async function badDay(): Promise<Finding> {
   const load = { perSecond: 10, searches: 500 }
-  const [ours, peer] = await Promise.all([
-    startFake("badDay", undefined).then((fake) => underLoad(fake, ourProgram, { ...load, warmUp: 100 })),
-    // The peer learns nothing from a warm-up, and would spend two minutes on its hung requests.
-    startFake("badDay", undefined).then((fake) => underLoad(fake, peerProgram, load)),
-  ])
+  const play = (programAt: (url: string) => Program, warmUp: number): Promise<Tally[]> =>
+    Promise.all(
+      SEEDS.map((seed) =>
+        startFake("badDay", { seed }).then((fake) => underLoad(fake, programAt(fake.url), { ...load, warmUp })),
+      ),
+    )
+  // The peer learns nothing from a warm-up, and would spend two minutes on its hung requests.
+  const runs = await Promise.all([play(ourProgram, 100), play(peerProgram, 0)])
+  const [ours, peer] = runs.map((tallies): Tally => {
+    const each = (field: keyof Tally): number[] => tallies.map((tallied) => tallied[field])
+    return {
+      searches: sum(each("searches")),
+      lost: sum(each("lost")),
+      requests: sum(each("requests")),
+      p50: median(each("p50")),
+      p99: median(each("p99")),
+    }
+  }) as [Tally, Tally]
   const requests = ours.requests / ours.searches
   return {
-    rows: [ourRow("Bad day", ours), peerRow("Bad day", peer)],
+    rows: [ourRow("Bad day, five seeds", ours), peerRow("Bad day, five seeds", peer)],
     targets: [
-      ["Bad day: a tenth of the peer's lost searches", `${ours.lost} and ${peer.lost}`, ours.lost <= peer.lost / 10],
+      ["Bad day: nothing lost", `${ours.lost} (the peer: ${peer.lost})`, ours.lost === 0],
+      ["Bad day: the median p99 under 1.5 s", runs[0].map(({ p99 }) => ms(p99)).join(", "), ours.p99 < 1500],
       atMost("Bad day: a tenth of the peer's p99", 0.1, ours.p99, peer.p99),
-      ["Bad day: at most 1.35 requests a search", requests.toFixed(2), requests <= 1.35],
+      ["Bad day: at most 1.25 requests a search", requests.toFixed(2), requests <= 1.25],
     ],
   }
 }
@@ -82,8 +91,8 @@ export async function firstHangs(): Promise<Finding> {
 export async function healthyDay(latencies: Latencies): Promise<Finding> {
   const load = { perSecond: 4, searches: 400 }
   const [ours, peer] = await Promise.all([
-    startFake("usualDay", { latencies }).then((fake) => underLoad(fake, ourProgram, load)),
-    startFake("usualDay", { latencies }).then((fake) => underLoad(fake, peerProgram, load)),
+    startFake("usualDay", { latencies }).then((fake) => underLoad(fake, ourProgram(fake.url), load)),
+    startFake("usualDay", { latencies }).then((fake) => underLoad(fake, peerProgram(fake.url), load)),
   ])
   const extra = ours.requests / ours.searches - 1
   return {
@@ -92,50 +101,5 @@ export async function healthyDay(latencies: Latencies): Promise<Finding> {
       atMost("Healthy day: p50 no worse than the peer's (within 1%)", 1.01, ours.p50, peer.p50),
       ["Healthy day: under 10% extra requests", `${(100 * extra).toFixed(1)}%`, extra < 0.1],
     ],
-  }
-}
-
-const keylessAt = (url: string): object => Object.fromEntries(KEYLESS.map((vendor) => [vendor, keyless(url, vendor)]))
-
-export async function keylessUnreachable(latencies: Latencies): Promise<Finding> {
-  const withKey = (url: string, keylessUrl = url): Program =>
-    searchlayer({ backends: { deepseek: keyed(url, "deepseek"), ...keylessAt(keylessUrl) } })
-  const load = { perSecond: 5, searches: 400 }
-  const hole = await startBlackHole()
-  const flaky = await startFake("usualDay", { latencies, failing: 0.1 })
-  const sound = await startFake("usualDay", { latencies })
-  const [cutOff, healthy] = await Promise.all([
-    underLoad(flaky, (url) => withKey(url, hole.url), { ...load, warmUp: 150 }),
-    underLoad(sound, withKey, load),
-  ]).finally(hole.stop)
-  const leaked = await sound.requests(...KEYLESS)
-  return {
-    rows: [ourRow("DeepSeek fails 10%, keyless vendors drop packets", cutOff), ourRow("DeepSeek healthy", healthy)],
-    targets: [
-      ["Dropped packets: once learnt, p99 under 3 s", ms(cutOff.p99), cutOff.p99 < 3000],
-      ["DeepSeek healthy: no request to a keyless vendor", whole(leaked), leaked === 0],
-    ],
-  }
-}
-
-export async function keylessBurst(latencies: Latencies): Promise<Finding> {
-  // Only Exa publishes a keyless rate.
-  const limits = {
-    "Exa allows 2 a second": { exa: 2 },
-    "all three allow 2 a second": { exa: 2, parallel: 2, tavily: 2 },
-  }
-  const bursts = await Promise.all(
-    Object.entries(limits).map(async ([name, perSecond]) => {
-      const fake = await startFake("usualDay", { latencies, perSecond })
-      const load = { perSecond: Infinity, searches: 10 }
-      return [
-        `Keyless burst, ${name}`,
-        await underLoad(fake, (url) => searchlayer({ backends: keylessAt(url) }), load),
-      ] as const
-    }),
-  )
-  return {
-    rows: bursts.map(([name, burst]) => ourRow(name, burst)),
-    targets: bursts.map(([name, { lost }]) => [`${name}: all 10 answered`, whole(10 - lost), lost === 0]),
   }
 }

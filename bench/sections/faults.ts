@@ -1,6 +1,7 @@
+import { keylessBurst, keylessUnreachable, ownBurst, ownKeysHang } from "../faults/defaults.ts"
 import { head } from "../faults/load.ts"
 import { capOnRedis, capOnSqlite, refusing } from "../faults/shared.ts"
-import { badDay, firstHangs, healthyDay, keylessBurst, keylessUnreachable } from "../faults/slow.ts"
+import { badDay, firstHangs, healthyDay } from "../faults/slow.ts"
 import { readLatencies } from "../support/latencies.ts"
 import type { Section } from "../support/report.ts"
 
@@ -13,6 +14,8 @@ export const section: Section = async (report, data) => {
     ...(await Promise.all([refusing({ retryAfter: 2 }), refusing("spent")])),
     await capOnSqlite(),
     await capOnRedis(),
+    await ownBurst(),
+    await ownKeysHang(),
   ]
   const slow = await Promise.all([
     badDay(),

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { setTimeout as sleep } from "node:timers/promises"
 import { run, succeeded } from "../../test/support/process.ts"
+import { makeCertificate } from "../support/vendor-names.ts"
 import { startFake } from "../support/fake.ts"
 import { answered, connect, type Outcome } from "../support/mcp.ts"
 import { startRelay, type Relay } from "../support/network.ts"
@@ -36,15 +37,6 @@ const cases: readonly Case[] = [
   { name: "It forgets the connection, and resets it", scenario: "unannounced", meanwhile: (relay) => relay.forget() },
 ]
 
-async function makeCertificate(): Promise<{ file: string; tls: { key: string; cert: string } }> {
-  const cwd = newFolder()
-  const args =
-    "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=bench -addext subjectAltName=IP:127.0.0.1 -keyout key -out cert"
-  await succeeded(run("openssl", args.split(" "), { cwd }))
-  const read = (name: string): string => readFileSync(join(cwd, name), "utf8")
-  return { file: join(cwd, "cert"), tls: { key: read("key"), cert: read("cert") } }
-}
-
 async function afterIdling(program: Program, meanwhile: () => void): Promise<Outcome & { name: string }> {
   const client = await connect(program)
   answered(await client.search(queryNumbered(0)))
@@ -57,7 +49,7 @@ async function afterIdling(program: Program, meanwhile: () => void): Promise<Out
 }
 
 export const section: Section = async (report) => {
-  const { file, tls } = await makeCertificate()
+  const { file, tls } = await makeCertificate("IP:127.0.0.1")
   let started = 0
   const outcomes = await Promise.all(
     cases.map(async ({ scenario, meanwhile }) => {

@@ -2,33 +2,8 @@
 import { once } from "node:events"
 import { connect, createServer, type AddressInfo, type Socket } from "node:net"
 import { setTimeout as sleep } from "node:timers/promises"
-import { start } from "../../test/support/process.ts"
-import { times } from "./stats.ts"
 
 const LOOPBACK = "127.0.0.1"
-
-const neverAccepts = `
-  const server = require("node:net").createServer().listen({ host: "${LOOPBACK}", port: 0, backlog: 1 }, () => {
-    require("node:fs").writeSync(1, String(server.address().port))
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 600_000)
-    process.exit()
-  })`
-
-/** A listener whose backlog is full, so that the kernel drops each SYN and sends nothing back. */
-export async function startBlackHole(): Promise<{ url: string; stop(): Promise<unknown> }> {
-  const listener = start(process.execPath, ["--eval", neverAccepts])
-  const port = await listener.until(() => Number(listener.output()))
-  const fillers = times(4, () => connect(port, LOOPBACK).on("error", () => {}))
-  await sleep(300)
-  if (!fillers.some((socket) => socket.connecting)) throw new Error("This kernel does not drop on a full backlog.")
-  return {
-    url: `http://${LOOPBACK}:${port}`,
-    stop() {
-      for (const socket of fillers) socket.destroy()
-      return listener.stop()
-    },
-  }
-}
 
 export interface Relay {
   readonly url: string

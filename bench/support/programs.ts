@@ -18,7 +18,7 @@ export interface Program {
 
 export type Backend = "deepseek" | "exa" | "parallel" | "tavily"
 
-const KEY = "dummy-key-for-the-benchmark"
+export const KEY = "dummy-key-for-the-benchmark"
 
 let scratch: string | undefined
 process.once("exit", () => scratch && rmSync(scratch, { recursive: true, force: true }))

@@ -48,11 +48,13 @@ const companyOf = (vendor: Vendor): string => (vendor === "exa-rest" ? "exa" : v
 const tooMany = (seconds: number): Behaviour => status(429, "Too Many Requests", { "retry-after": `${seconds}` })
 const unavailable = status(503, "Service Unavailable")
 
-const badDay: Scenario<undefined> = () => (vendor) =>
-  seeded(vendor, (draw) => {
-    const faults = [hang(), tooMany(1), unavailable]
-    return delayed(100 + 150 * draw("latency"), faults[Math.floor(draw("fault") / 0.05)] ?? answer())
-  })
+const badDay: Scenario<{ seed: number }> =
+  ({ seed }) =>
+  (vendor) =>
+    seeded(vendor, (draw) => {
+      const faults = [hang(), tooMany(1), unavailable]
+      return delayed(100 + 150 * draw(`latency ${seed}`), faults[Math.floor(draw(`fault ${seed}`) / 0.05)] ?? answer())
+    })
 
 const usualDay: Scenario<{ latencies: Latencies; failing?: number; perSecond?: Partial<Record<Vendor, number>> }> =
   ({ latencies, failing = 0, perSecond = {} }) =>
@@ -69,6 +71,12 @@ const steady: Scenario<{ ms: number; hung?: Vendor }> =
   (vendor) =>
     vendor === hung ? hang() : delayed(ms, answer())
 
+const keysHang: Scenario<{ ms: number }> =
+  ({ ms }) =>
+  () =>
+  (request, response) =>
+    (request.key ? hang() : delayed(ms, answer()))(request, response)
+
 const tavilyRefuses: Scenario<{ retryAfter: number } | "spent"> = (how) => (vendor) => {
   if (vendor !== "tavily") return answer()
   return how === "spent" ? sample("tavily/432-plan-limit") : tooMany(how.retryAfter)
@@ -78,4 +86,4 @@ const tavilyRefuses: Scenario<{ retryAfter: number } | "spent"> = (how) => (vend
 const unannounced: Scenario<undefined> = () => () => (request, response) =>
   answer()(request, response.setHeader("connection", "keep-alive"))
 
-export const scenarios = { instant, badDay, usualDay, steady, tavilyRefuses, unannounced }
+export const scenarios = { instant, badDay, usualDay, steady, keysHang, tavilyRefuses, unannounced }
