@@ -2,7 +2,7 @@ import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as TestClock from "effect/testing/TestClock"
 import { StoreFailure } from "../../src/domain/errors.ts"
-import { slow } from "../../src/entries/testing/index.ts"
+import { results, scripted, slow } from "../../src/entries/testing/index.ts"
 import { Store } from "../../src/services/Store.ts"
 import { burst, found, keyed, keyless, refuse, search, searched } from "../support/scripts.ts"
 import { run } from "./support.ts"
@@ -169,5 +169,45 @@ describe("cooldowns", () => {
       yield* TestClock.setTime(0)
       expect((yield* searched({}, "q")).path).toEqual(["a ok"])
     }).pipe(run([keyed("a", [refuse("quota"), found]), keyed("b", found)])),
+  )
+
+  it.effect.each([
+    [
+      "a server that refuses without a key is asked again in 10 s",
+      scripted("a", { search: refuse("auth") }),
+      25,
+      1,
+      [10, 10],
+    ],
+    ["a wait of nothing is a quarter of a second", keyed("a", refuse("rate-limited", 0)), 0.6, 0.125, [0.25, 0.25]],
+    [
+      "a route that has only ever timed out is taken to be unreachable",
+      keyed("a", refuse("timeout")),
+      1100,
+      30,
+      [30, 30, 30, 60, 120, 240, 480],
+    ],
+  ])("%s", ([, a, seconds, every, gaps]) =>
+    Effect.map(gapsOver(a, seconds, every), (seen) => expect(seen).toEqual(gaps)).pipe(run([a, keyed("b", found)])),
+  )
+
+  it.effect("of two last resorts, the one that has replied before goes first", () =>
+    Effect.gen(function* () {
+      yield* searched()
+      expect((yield* searched()).path).toEqual(["b ok"])
+    }).pipe(run([keyed("a", refuse("unreachable")), keyed("b", [...Array(3).fill(refuse("upstream")), found])])),
+  )
+
+  it.effect("an empty answer is not confirmed with a route that is cooling down", () =>
+    Effect.gen(function* () {
+      yield* searched({ use: ["b"] })
+      expect((yield* searched()).path).toEqual(["a empty"])
+    }).pipe(run([keyed("a", results()), keyed("b", refuse("upstream"))])),
+  )
+
+  it.effect("an error gives the wait that we will keep, when the vendor stated none", () =>
+    Effect.map(searched(), ({ error }) => expect(error.retryAfterMs).toBe(120_000)).pipe(
+      run([keyed("a", refuse("rate-limited"), { waitMs: 120_000 })]),
+    ),
   )
 })

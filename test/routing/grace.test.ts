@@ -117,4 +117,31 @@ describe("the user's own backends", () => {
       expect((yield* searched({ hedge: false })).path).toEqual(["a ok"])
     }).pipe(run([keyed("a", slow(3000, found)), keyless("free", found)])),
   )
+
+  it.effect("one that begins late still leaves half the deadline to the fallbacks", () => {
+    const [a, free] = [keyed("a", [found, hang]), keyless("free", found)]
+    return Effect.gen(function* () {
+      yield* searched()
+      yield* searched({ timeoutSeconds: 10 })
+      expect([timesOf(a)[1], timesOf(free)[0]]).toEqual([4200, 5000])
+    }).pipe(run([a, free], { backends: { a: { ratePerSecond: 0.25 } } }))
+  })
+
+  it.effect("one that is spent is not waited for, even in its last second", () =>
+    Effect.gen(function* () {
+      yield* searched()
+      yield* TestClock.adjust("3599 seconds")
+      expect(yield* searched()).toMatchObject({ path: ["free ok"], tookMs: 0 })
+    }).pipe(run([keyed("a", refuse("quota")), keyless("free", found)])),
+  )
+
+  it.effect("with no fallback, the next is still asked in time, and retries keep their distance", () => {
+    const [a, b] = [keyed("a", hang, { medianMs: 2400 }), keyed("b", hang, { medianMs: 2400 })]
+    return Effect.map(searched(), () => {
+      expect([timesOf(a), timesOf(b)]).toEqual([
+        [0, 5000, 14_600],
+        [3750, 9800, 19_400],
+      ])
+    }).pipe(run([a, b]))
+  })
 })

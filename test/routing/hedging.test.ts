@@ -1,6 +1,7 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
-import { hang, slow } from "../../src/entries/testing/index.ts"
+import { hang, scripted, slow } from "../../src/entries/testing/index.ts"
+import { Reader } from "../../src/services/Reader.ts"
 import { burst, finished, found, keyed, keyless, refuse, search, searched } from "../support/scripts.ts"
 import { run } from "./support.ts"
 
@@ -111,5 +112,19 @@ describe("hedging", () => {
       expect(value.filter(({ error }) => error)).toEqual([])
       expect(backends.flatMap(({ calls }) => calls).length).toBeLessThan(375)
     }).pipe(run(backends))
+  })
+
+  it.effect("asks a vendor beside our own reader without drawing on the budget", () => {
+    const page = ({ url }) => Effect.succeed({ value: { url, text: "Tides." } })
+    const urls = Array.from({ length: 20 }, (_, index) => `example.com/${index}`)
+    return Effect.gen(function* () {
+      yield* burst(12)
+      expect((yield* finished(Reader.use((reader) => reader.read(urls)))).tookMs).toBe(3000)
+    }).pipe(
+      run([
+        scripted("own", { read: hang }, { direct: true, medianMs: 1500 }),
+        scripted("a", { search: slow(2500, found), read: page }, { key: { variable: "A" } }),
+      ]),
+    )
   })
 })

@@ -72,4 +72,10 @@ describe("pacing", () => {
       expect(yield* searched()).toMatchObject({ error: { _tag: "RateLimited", retryAfterMs: 26_000 }, tookMs: 0 })
     }).pipe(run([keyed("a", refuse("rate-limited", 26_000))])),
   )
+
+  it.effect("names the pace when that is all that kept a route out", () =>
+    Effect.map(burst(2), ([, { error }]) =>
+      expect(error).toMatchObject({ _tag: "RateLimited", retryAfterMs: 52_500 }),
+    ).pipe(run([keyed("a", found)], { backends: { a: { ratePerSecond: 0.02 } } })),
+  )
 })

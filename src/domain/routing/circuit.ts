@@ -169,7 +169,7 @@ export const endpointAfter = (
   const { epoch } = endpoint
   if (outcome._tag === "Answered")
     return { epoch, failures: 0, hasReplied: true, latencies: withLatency(endpoint, route.medianMs, outcome.ms) }
-  if (!isOutage(outcome)) return endpoint.hasReplied ? endpoint : { ...endpoint, hasReplied: true }
+  if (!isOutage(outcome)) return endpoint
 
   const hasReplied = endpoint.hasReplied === true || outcome.kind === "upstream"
   // A last resort that fails during a cooldown does not lengthen it.

@@ -41,6 +41,6 @@ export const graceOf = (race: Race): Grace => {
     endsAt,
     // Those not asked yet are spread over the second half.
     nextOwnAt: endsAt - ((ms / 2) * backendsIn(unasked)) / Math.max(1, backendsIn(own)),
-    mayFallBack: !asked.some(hasAnswered) && (isOver || attempts.some(({ route }) => route.fallback)),
+    mayFallBack: !asked.some(hasAnswered) && isOver,
   }
 }

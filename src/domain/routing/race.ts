@@ -50,10 +50,7 @@ export const triesOn = ({ attempts }: Race, { endpointId }: Route): ReadonlyArra
   attempts
     .filter((attempt) => attempt.route.endpointId === endpointId && (isFlying(attempt) || hasFailed(attempt)))
     // A kept connection that the server had closed says nothing of the server.
-    .filter(
-      ({ end, permit }, index) =>
-        index > 0 || !permit.endpoint.hasReplied || end?.refusal?.reason !== "connection-closed",
-    )
+    .filter(({ end }, index) => index > 0 || end?.refusal?.reason !== "connection-closed")
 
 /** Whether asking again cannot help, given what this call has seen. */
 export const isRuledOut = ({ attempts }: Race, route: Route): boolean =>
