@@ -31,7 +31,7 @@ rmSync("dist", { recursive: true, force: true })
 await build({
   ...common("parts"),
   entry: {
-    cli: "src/entries/cli/bin.ts",
+    cli: "src/entries/bin.ts",
     openclaw: "src/entries/openclaw/index.ts",
     dsh: "src/entries/dsh/index.ts",
   },

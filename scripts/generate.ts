@@ -1,8 +1,10 @@
 // Writes the files that are derived from the settings Schema and the tools.
 import { writeTools } from "./generate/tools.ts"
+import { writeToolCommands } from "./generate/commands.ts"
 import { writeManifest } from "./generate/manifest.ts"
 import { writeSettingsPage } from "./generate/settings-page.ts"
 
 writeManifest()
 writeTools()
+writeToolCommands()
 writeSettingsPage()

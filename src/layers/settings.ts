@@ -6,17 +6,19 @@ import * as Layer from "effect/Layer"
 import * as Result from "effect/Result"
 import type { Backend } from "../domain/backend/backend.ts"
 import { InvalidSettings } from "../domain/errors.ts"
+import { oddPunctuation } from "../domain/input/explain.ts"
 import { defaults, override, type Policy, settingsDecoder, settingsSchema } from "../domain/settings/settings.ts"
 import { Backends } from "../services/Backends.ts"
 import { Settings } from "../services/Settings.ts"
 import { codeOf } from "./store/files.ts"
 
-/** Decodes settings as people write them into the policy in force. */
+/** Decodes settings as people write them into the policy in force. Its errors name the `file` that they came from. */
 export const policyDecoder = (
   backends: ReadonlyArray<Backend>,
+  file?: string,
 ): ((raw: unknown) => Result.Result<Policy, InvalidSettings>) => {
-  const decode = settingsDecoder(settingsSchema(backends))
-  return (raw) => Result.map(decode(raw), (given) => override(defaults, given))
+  const decode = settingsDecoder(settingsSchema(backends), file && `${file}: `)
+  return (raw) => Result.map(decode(raw), (given) => ({ ...override(defaults, given), ...(file && { file }) }))
 }
 
 /** Remembers the result for the latest argument, since settings are read for every call and seldom change. */
@@ -29,11 +31,12 @@ export const forLatest = <A, B>(compute: (input: A) => B): ((input: A) => B) => 
 /** Settings from a source that is read for each call. They are decoded again when it gives another object. */
 export const layerSettings = (
   source: Effect.Effect<unknown, InvalidSettings>,
+  file?: string,
 ): Layer.Layer<Settings, never, Backends> =>
   Layer.effect(
     Settings,
     Effect.map(Backends, (backends) => {
-      const decode = forLatest(policyDecoder(backends))
+      const decode = forLatest(policyDecoder(backends, file))
       return Settings.of({ current: Effect.flatMap(source, (raw) => Effect.fromResult(decode(raw))) })
     }),
   )
@@ -44,13 +47,23 @@ const isBrokenLink = (path: string): boolean =>
     ? path !== dirname(path) && isBrokenLink(dirname(path))
     : !existsSync(path)
 
+/** The parser gives only a place. A string that a smart quote should have closed runs on, so the cause may lie before it. */
+const syntaxProblem = (text: string, message: string): string => {
+  const [line = 0, column = 0] = /line (\d+), column (\d+)/.exec(message)?.slice(1).map(Number) ?? []
+  const upTo = text.split(/\r\n?|\n/)[line - 1]?.slice(0, column) ?? ""
+  return `${message}.${oddPunctuation(upTo.slice(-1)) || oddPunctuation(upTo)}`
+}
+
 /** A JSON5 file as a source of settings. One that is not `required` may be absent. */
 export const settingsFile = (path: string, required: boolean): Effect.Effect<unknown, InvalidSettings> => {
   const parse = forLatest((text: string): Result.Result<unknown, InvalidSettings> => {
     if (text.includes("\0"))
       return Result.fail(new InvalidSettings({ problem: `${path} is not UTF-8 text. Save it as UTF-8.` }))
     if (/^(?:\s|\/\/.*(?:[\r\n]|$))*$/.test(text)) return Result.succeed({})
-    return Result.mapError(Json5.parse(text), ({ message }) => new InvalidSettings({ problem: `${path}: ${message}.` }))
+    return Result.mapError(
+      Json5.parse(text),
+      ({ message }) => new InvalidSettings({ problem: `${path}: ${syntaxProblem(text, message)}` }),
+    )
   })
   return Effect.try({ try: () => readFileSync(path, "utf8"), catch: codeOf }).pipe(
     Effect.catch((code) =>
@@ -63,3 +76,7 @@ export const settingsFile = (path: string, required: boolean): Effect.Effect<unk
     Effect.flatMap((text) => Effect.fromResult(parse(text))),
   )
 }
+
+/** The settings in a JSON5 file, as it is at each call. */
+export const layerSettingsFile = (path: string, required: boolean): Layer.Layer<Settings, never, Backends> =>
+  layerSettings(settingsFile(path, required), path)

@@ -4,7 +4,7 @@ import { join } from "node:path"
 import { checkout } from "./installed.ts"
 import { type Env, run, start, tempDir } from "./process.ts"
 
-export const sourceCommand = join(checkout, "src/entries/cli/bin.ts")
+export const sourceCommand = join(checkout, "src/entries/bin.ts")
 export const builtCommand = join(checkout, "dist/cli.js")
 
 export function homeFor(program: string, settings?: object) {

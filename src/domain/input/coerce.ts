@@ -1,6 +1,7 @@
 import * as Predicate from "effect/Predicate"
 import * as Redacted from "effect/Redacted"
 import { parseJson } from "./json.ts"
+import { nameAmong, spelling } from "./names.ts"
 import type { Shape } from "./shape.ts"
 
 const BETWEEN_URLS = /(?:[,，]\s?|\s)(?=https?:\/\/)/
@@ -8,13 +9,6 @@ const BETWEEN_URLS = /(?:[,，]\s?|\s)(?=https?:\/\/)/
 const fromJsonText = (value: unknown): unknown =>
   Predicate.isString(value) && /^\s*[[{]/.test(value) ? (parseJson(value) ?? value) : value
 
-// A Chinese input method may have left the letters full-width.
-export const spelling = (name: string): string =>
-  name
-    .slice(0, 100)
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[\s_-]/g, "")
 const singular = (name: string): string => spelling(name).replace(/ies$/, "y").replace(/s$/, "")
 const isAbsent = (value: unknown): boolean =>
   Predicate.isNullish(value) || (Predicate.isString(value) && value.trim() === "")
@@ -30,8 +24,8 @@ export const branchFor = (branches: ReadonlyArray<Shape>, value: unknown): Shape
 
 /**
  * Puts right what is plainly meant: `"3"` for 3, `"true"`, null or `""` for absent, one value for a list,
- * JSON sent as text, and any letter case in a name or a choice. The Schema then judges what is left.
- * A model's arguments are `loose`: numbers are also clamped, and a name may be singular or plural.
+ * JSON sent as text, any letter case in a name or a choice, and `limit` for `count`. The Schema then judges what is
+ * left. A model's arguments are `loose`: numbers are also clamped, and a name may be singular or plural.
  */
 export const coerce = (shape: Shape, value: unknown, loose: boolean): unknown => {
   if (shape.anyOf !== undefined) {
@@ -43,7 +37,7 @@ export const coerce = (shape: Shape, value: unknown, loose: boolean): unknown =>
   if (shape.type === "array") {
     // One string may hold several choices, or several URLs.
     const pieces = shape.items?.enum
-      ? text?.split(",")
+      ? text?.split(/[,，、]/)
       : text?.startsWith("http")
         ? text.split(BETWEEN_URLS)
         : undefined
@@ -74,19 +68,15 @@ export const coerce = (shape: Shape, value: unknown, loose: boolean): unknown =>
 const coerceObject = (shape: Shape, value: unknown, loose: boolean): unknown => {
   const { properties } = shape
   if (properties === undefined || !Predicate.isObject(value)) return value
-  const normal = loose ? singular : spelling
-  const nameOf = (key: string): string => {
-    const name = Object.hasOwn(properties, key)
-      ? key
-      : Object.keys(properties).find((known) => normal(known) === normal(key))
-    // Two spellings of one name are ambiguous, so the odd one stays unknown.
-    return name !== undefined && (name === key || isAbsent(value[name])) ? name : key
-  }
   const given = Object.entries(value).filter(([, field]) => !isAbsent(field))
+  const taken = new Set(given.map(([key]) => key))
   return Object.fromEntries(
     given.map(([key, field]) => {
-      const name = nameOf(key)
-      return [name, Object.hasOwn(properties, name) ? coerce(properties[name] ?? {}, field, loose) : field]
+      const name = nameAmong(Object.keys(properties), key, loose ? singular : spelling)
+      // Two names for one thing are ambiguous, so the odd one stays unknown.
+      if (name === undefined || (name !== key && taken.has(name))) return [key, field]
+      taken.add(name)
+      return [name, coerce(properties[name] ?? {}, field, loose)]
     }),
   )
 }

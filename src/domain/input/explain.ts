@@ -3,16 +3,40 @@ import type * as Schema from "effect/Schema"
 import * as SchemaIssue from "effect/SchemaIssue"
 import { distance } from "fastest-levenshtein"
 import { quote } from "../text/mask.ts"
-import { branchFor, spelling } from "./coerce.ts"
+import { branchFor } from "./coerce.ts"
+import { nameAmong, spelling } from "./names.ts"
 import type { Shape } from "./shape.ts"
 
-/** Names the known name nearest to a wrong one. */
+const lettersOf = (word: string): string => word.split("").sort().join("")
+
+/** A slip of the fingers, or a part of the name. */
+const isClose = (typed: string, name: string): boolean =>
+  distance(typed, name) <= typed.length / 3 ||
+  lettersOf(typed) === lettersOf(name) ||
+  (typed.length >= 3 && name.includes(typed))
+
+/** A sentence to append, which suggests the known name nearest to a wrong one. It is empty unless one is close. */
 export const didYouMean = (wrong: string, known: ReadonlyArray<string>): string => {
   const typed = spelling(wrong)
-  const gap = (name: string): number =>
-    typed && spelling(name).startsWith(typed) ? 0 : distance(typed, spelling(name))
-  const [nearest] = known.toSorted((a, b) => gap(a) - gap(b))
+  const gap = (name: string): number => distance(typed, spelling(name))
+  const [nearest] = known.filter((name) => isClose(typed, spelling(name))).sort((a, b) => gap(a) - gap(b))
   return nearest === undefined ? "" : ` Did you mean "${nearest}"?`
+}
+
+const FULL_WIDTH = /[，：；、｛｝［］【】／]/
+const CURLY_QUOTE = /[“”‘’„＂＇「」]/
+
+/** A sentence to append, which names punctuation that an input method or a word processor put for the plain kind. */
+export const oddPunctuation = (text: string): string => {
+  const [curly, wide] = [CURLY_QUOTE.exec(text), FULL_WIDTH.exec(text)]
+  if (curly) return ` ${curly[0]} is a smart quote: type a straight one instead.`
+  return wide ? ` ${wide[0]} is full-width punctuation: type it in English input mode instead.` : ""
+}
+
+const unknownName = (name: string, where: string, known: ReadonlyArray<string>): string => {
+  const [place, meant] = [where && ` in ${where}`, nameAmong(known, name)]
+  if (meant !== undefined) return `${quote(name)} gives ${meant} a second time${place}. Keep one of them.`
+  return `${quote(name)} is not known${place}.${didYouMean(name, known) || ` The names are ${known.join(", ")}.`}`
 }
 
 const wanted = (shape: Shape): string => {
@@ -39,17 +63,18 @@ const explainAt = (root: Shape, input: unknown, path: ReadonlyArray<unknown>, me
     const parent = (shape.anyOf && branchFor(shape.anyOf, value)) ?? shape
     const known = parent.properties ?? {}
     const next = parent.items ?? (Object.hasOwn(known, step) ? known[step] : undefined)
-    if (next === undefined)
-      return `${quote(step)} is not known${where && ` in ${where}`}.${didYouMean(step, Object.keys(known))}`
+    if (next === undefined) return unknownName(step, where, Object.keys(known))
     where = parent.items ? `${where}[${step}]` : where ? `${where}.${step}` : step
     shape = next
     value = Predicate.hasProperty(value, step) ? value[step] : undefined
   }
   const subject = where || "the whole"
   if (value === undefined) return `${subject} is missing: give ${wanted(shape)}.`
-  const own = message !== "" && !message.startsWith("Expected")
-  const hint = shape.enum && Predicate.isString(value) ? `, not ${quote(value)}.${didYouMean(value, shape.enum)}` : "."
-  return own ? `${subject} ${message}.` : `${subject} must be ${wanted(shape)}${hint}`
+  const odd = Predicate.isString(value) ? oddPunctuation(value) : ""
+  if (message !== "" && !message.startsWith("Expected")) return `${subject} ${message}.${odd}`
+  return shape.enum && Predicate.isString(value)
+    ? `${subject} must be ${wanted(shape)}, not ${quote(value)}.${odd || didYouMean(value, shape.enum)}`
+    : `${subject} must be ${wanted(shape)}.${odd}`
 }
 
 /** Says where a value fails its Schema and what belongs there. Only a wrong name or choice is shown back. */

@@ -1,9 +1,11 @@
+import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as Struct from "effect/Struct"
 import type { Backend, VendorOptions } from "../backend/backend.ts"
 import { InvalidArguments } from "../errors.ts"
 import { type Decoder, inputDecoder } from "../input/decode.ts"
+import { meansCount } from "../input/names.ts"
 import { Amount, backendFields, generalFields, type Overrides } from "./settings.ts"
 
 /** Settings that one call may override. No key, endpoint, price, cap or store is among them. */
@@ -46,6 +48,11 @@ const decodeOptions = inputDecoder(
   }),
 )
 
+const withCount = (options: unknown): unknown => {
+  if (!Predicate.isObject(options) || Predicate.isNotNullish(options["count"])) return options
+  return { ...options, count: Object.entries(options).find(([name]) => meansCount(name))?.[1] }
+}
+
 const openFields = Struct.pick(backendFields, ["timeoutSeconds", "allowKeyless"])
 
 const vendorDecoder = ({ id, options, settingsOnly = [] }: Backend): Decoder<VendorOptions> => {
@@ -65,7 +72,7 @@ const vendorDecoder = ({ id, options, settingsOnly = [] }: Backend): Decoder<Ven
 export const overridesDecoder =
   (backends: ReadonlyArray<Backend>): Decoder<Overrides> =>
   (options) =>
-    Result.flatMap(decodeOptions(options), ({ backends: given = {}, ...general }) => {
+    Result.flatMap(decodeOptions(withCount(options)), ({ backends: given = {}, ...general }) => {
       const named = backends.filter(({ id }) => Object.hasOwn(given, id))
       const own = Object.fromEntries(named.map((backend) => [backend.id, vendorDecoder(backend)(given[backend.id])]))
       return Result.map(Result.all(own), (decoded) => ({ ...general, backends: decoded }))

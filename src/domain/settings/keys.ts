@@ -17,20 +17,32 @@ export interface Keyring {
   readonly leftAloneFor?: string | undefined
 }
 
-/** The keys and references in a setting. A blank key, as a form or an unset `${VARIABLE}` leaves, is none. */
-export const givenKeys = (apiKey: ApiKey | undefined): Array<Redacted.Redacted<string> | KeyReference> =>
-  Arr.ensure(apiKey ?? []).filter((key) => !Redacted.isRedacted(key) || Redacted.value(key).trim() !== "")
-
 /** A key without what comes along when it is pasted: `Bearer `, quotes, spaces and invisible characters. */
 export const bareKey = (pasted: string): string =>
   /^[\s\p{Cf}\p{Quotation_Mark}`]*(?:bearer\s[\s\p{Cf}\p{Quotation_Mark}`]*)?(.*[^\s\p{Cf}\p{Quotation_Mark}`])?/isu.exec(
     pasted,
   )?.[1] ?? ""
 
+/** `$NAME`, `${NAME}`, or `${env:NAME}` as editors' MCP settings have it. */
+const VARIABLE = /^\$(?:([A-Za-z_]\w*)|\{\s*(?:env:)?([A-Za-z_]\w*)\s*\})$/
+
+type GivenKey = Redacted.Redacted<string> | KeyReference
+
+/** The keys and references in a setting. A blank key, as a form leaves, is none, and `$NAME` is that variable. */
+export const givenKeys = (apiKey: ApiKey | undefined): Array<GivenKey> =>
+  Arr.ensure(apiKey ?? []).flatMap((key): Array<GivenKey> => {
+    if (!Redacted.isRedacted(key)) return [key]
+    const [, bare, braced] = VARIABLE.exec(bareKey(Redacted.value(key))) ?? []
+    const id = bare ?? braced
+    return id ? [{ source: "env", id }] : Redacted.value(key).trim() === "" ? [] : [key]
+  })
+
 /** A key as it will be sent, or why it cannot be. It is refused here if no header could carry it, since a client's error would repeat it. */
 export const usableKey = (secret: Redacted.Redacted, source: string): Key | string | undefined => {
   const text = bareKey(Redacted.value(secret))
   if (text === "") return undefined
+  if (VARIABLE.test(text) || /\$\{|^%\w+%$/.test(text))
+    return `the key in ${source} is a placeholder that nothing filled in; only apiKey takes one, as "\${NAME}"`
   return /^[\x21-\x7e]+$/.test(text)
     ? { value: Redacted.make(text), source }
     : `the key in ${source} holds a space or a character that no key has`

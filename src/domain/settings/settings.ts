@@ -1,9 +1,11 @@
 import * as Effect from "effect/Effect"
+import * as Predicate from "effect/Predicate"
 import * as Redacted from "effect/Redacted"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as SchemaGetter from "effect/SchemaGetter"
 import * as SchemaIssue from "effect/SchemaIssue"
+import * as Struct from "effect/Struct"
 import type { Backend } from "../backend/backend.ts"
 import { InvalidSettings } from "../errors.ts"
 import { limits } from "../limits.ts"
@@ -67,7 +69,7 @@ export const ResultCount = wholeBetween(1, limits.resultsPerQuery)
 export const backendFields = {
   apiKey: setting(
     ApiKey,
-    'A key, a reference such as { source: "env", id: "NAME" }, or a list of either. Default: the usual variable.',
+    'A key, "${NAME}" for the key in that variable, or a list of either. Default: the usual variable.',
   ),
   baseUrl: setting(Endpoint, "Another endpoint. Once any is set, only backends that the settings name are used."),
   enabled: setting(Schema.Boolean, "false: never ask this backend."),
@@ -121,6 +123,8 @@ export interface Policy extends Required<General> {
   readonly fresh?: boolean
   /** The program runs in a host, whose operator has a DeepSeek key and rules of their own for fetching pages. */
   readonly inHost?: boolean
+  /** The file that they are read from, for errors to name. */
+  readonly file?: string
   /** Backends to ask first. Unlike `use`, it adds none and leaves keyless ones a fallback. */
   readonly order?: ReadonlyArray<string>
   /** By backend, where its `apiKey` was written, when an entry took it from settings of its own. */
@@ -155,6 +159,10 @@ export const defaults: Policy = {
   audit: "full",
   backends: {},
 }
+
+/** An error that was found after the settings were decoded, with the name of their file. */
+export const namingFile = ({ file }: Policy, error: InvalidSettings): InvalidSettings =>
+  file === undefined ? error : new InvalidSettings({ problem: `${file}: ${error.problem}` })
 
 export const sitesOf = (policy: Policy): Sites => ({ include: policy.includeDomains, exclude: policy.excludeDomains })
 
@@ -206,9 +214,11 @@ export const settingsDecoder = <A>(
   where = "",
 ): ((raw: unknown) => Result.Result<A, InvalidSettings>) => {
   const decode = Schema.decodeUnknownResult(schema, { onExcessProperty: "error", errors: "all" })
-  return (raw) =>
+  return (given) => {
+    // `$schema` is for editors.
+    const raw = Predicate.hasProperty(given, "$schema") ? Struct.omit(given, ["$schema"]) : given
     // Coercing needs the Schema's shape, which is too slow to build on every start.
-    Result.orElse(decode(raw ?? {}), () => {
+    return Result.orElse(decode(raw ?? {}), () => {
       const shape = shapeOf(schema)
       const coerced = coerce(shape, raw, false)
       return Result.mapError(
@@ -216,4 +226,5 @@ export const settingsDecoder = <A>(
         (error) => new InvalidSettings({ problem: where + explain(error, shape, coerced) }),
       )
     })
+  }
 }

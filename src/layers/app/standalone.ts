@@ -3,7 +3,7 @@ import { join, resolve } from "node:path"
 import * as Layer from "effect/Layer"
 import { layerNode } from "../transport/node.ts"
 import { variableSecrets } from "../secrets.ts"
-import { layerSettings, settingsFile } from "../settings.ts"
+import { layerSettingsFile } from "../settings.ts"
 import { Secrets } from "../../services/Secrets.ts"
 import { toolsOf } from "../tools/all.ts"
 import { layerProgram, type Program } from "./program.ts"
@@ -20,7 +20,7 @@ export const configPath = (given: string | undefined): string =>
 /** The program of the command and the MCP server, which own their process. */
 export const layerStandalone = (entry: "cli" | "mcp", config: string | undefined): Layer.Layer<Program> =>
   layerProgram({
-    settings: layerSettings(settingsFile(configPath(config), config !== undefined)),
+    settings: layerSettingsFile(configPath(config), config !== undefined),
     secrets: Layer.succeed(Secrets, variableSecrets(process.env)),
     transport: layerNode(process.env),
     stateFolder: homeFolder(),

@@ -7,13 +7,13 @@ import { Backends } from "../../services/Backends.ts"
 import { Reader } from "../../services/Reader.ts"
 import { Search } from "../../services/Search.ts"
 import { failureLines } from "../../layers/tools/render.ts"
-import { toolsOf } from "../../layers/tools/all.ts"
 import { type ToolOptions, Tools } from "../../services/Tools.ts"
 import { limits } from "../../domain/limits.ts"
 import { type Command, mistake, numberFlag, type Output, switchFlag, textFlag } from "./command.ts"
 import { dollars, duration } from "../view/figures.ts"
 import { type Paint, paintFor } from "./terminal.ts"
 import type { Invocation } from "./command-line.ts"
+import toolCommands from "./tools.generated.json" with { type: "json" }
 
 const MOST_TOKENS = 1_000_000
 
@@ -44,12 +44,14 @@ const output = (answer: Receipt, text: () => string, cost?: string): Output => (
 
 const commonOptions = Effect.fnUntraced(function* (invocation: Invocation) {
   const use = textFlag(invocation, "use")
-    ?.split(/[\s,]+/)
+    ?.split(/[\s,，、]+/)
     .filter(Boolean)
   const ids = (yield* Backends).map(({ id }) => id)
   const unknown = use?.length === 0 ? "" : use?.find((id) => !ids.includes(id.toLowerCase()))
-  if (unknown !== undefined)
-    return yield* mistake(`--use takes backends, and ${quote(unknown)} is none.${didYouMean(unknown, ids)}`)
+  if (unknown !== undefined) {
+    const hint = didYouMean(unknown, ids) || ` They are ${ids.join(", ")}.`
+    return yield* mistake(`--use takes backends, and ${quote(unknown)} is none.${hint}`)
+  }
   return {
     use,
     fresh: switchFlag(invocation, "fresh"),
@@ -97,12 +99,10 @@ const withFlagNames = (text: string): string =>
     line.replace(/\b(?:max_tokens|request_id|offset)\b(?=[ .])/g, (name) => `--${name.replace("_", "-")}`),
   )
 
-/** The five Tavily tools, with their arguments as flags. */
-export const tavily: Command = Effect.fnUntraced(function* (invocation, { terminal }) {
+/** A tool, with its first argument as the operand and the others as flags. */
+export const tool: Command = Effect.fnUntraced(function* (invocation, { terminal }) {
   const { name, operands, flags } = invocation
-  const tool = toolsOf("cli").find((each) => each.name === name.replace(" ", "_"))
-  if (tool === undefined) return yield* mistake(`There is no command ${name}.`)
-  const [operand = ""] = tool.parameters.names()
+  const { tool: toolName, operand } = toolCommands[name as keyof typeof toolCommands]
   if (operand === "url" && operands.length > 1) return yield* mistake(`${name} takes one URL.`)
 
   const options: ToolOptions = {
@@ -113,7 +113,7 @@ export const tavily: Command = Effect.fnUntraced(function* (invocation, { termin
   }
   const { json: _json, config: _config, fresh: _fresh, timeout: _timeout, ...args } = flags
   const given = { ...args, [operand]: operand === "urls" ? operands : operands.join(" ") }
-  const { answer, body } = yield* (yield* Tools).call(tool.name, given, options)
+  const { answer, body } = yield* (yield* Tools).call(toolName, given, options)
   const isUnsettled = "status" in answer && answer.status === "running"
   return output(answer, () => withFlagNames(body), isUnsettled ? "charged when it ends" : undefined)
 })

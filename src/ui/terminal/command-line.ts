@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util"
+import { nameAmong } from "../../domain/input/names.ts"
 import { type CommandName, type Flag, LIST, type Usage, usages } from "./commands.ts"
 
 export interface Invocation {
@@ -40,8 +41,8 @@ export type CommandLine =
   | { readonly mistake: string }
 
 const readOptions = ({ operands, flags }: Usage, given: ReadonlyArray<string>): Omit<Invocation, "name"> => {
-  const flagOf = (arg = ""): Flag | undefined =>
-    arg.startsWith("--") ? flags[arg.slice(2).replaceAll("_", "-")] : undefined
+  const nameOf = (typed: string): string => nameAmong(Object.keys(flags), typed) ?? typed.replaceAll("_", "-")
+  const flagOf = (arg = ""): Flag | undefined => (arg.startsWith("--") ? flags[nameOf(arg.slice(2))] : undefined)
   const end = given.includes("--") ? given.indexOf("--") : given.length
   const args = given.map((arg, index) => {
     const before = flagOf(given[index - 1])
@@ -51,7 +52,7 @@ const readOptions = ({ operands, flags }: Usage, given: ReadonlyArray<string>): 
       throw new Error(`Unknown option '${arg}'; words of the query that look like options go after --`)
     if (before && /^(?:true|false)$/i.test(arg)) throw new Error(`${given[index - 1]} takes no value`)
     // No flag has a single dash, so `-site:example.com` and `-Wall` are part of the query.
-    return /^-[^-]/.test(arg) ? ` ${arg}` : arg.replace(/^--[\w-]+/, (flag) => flag.replaceAll("_", "-"))
+    return /^-[^-]/.test(arg) ? ` ${arg}` : arg.replace(/(?<=^--)[\w-]+/, nameOf)
   })
   const options = Object.entries(flags).map(
     ([flag, { value }]) =>
@@ -74,15 +75,17 @@ export const readCommandLine = (argv: ReadonlyArray<string>): CommandLine => {
   const end = argv.includes("--") ? argv.indexOf("--") : argv.length
   const has = (...names: Array<string>): boolean => argv.slice(0, end).some((arg) => names.includes(arg))
   const at = argv.findIndex((arg, index) => !arg.startsWith("-") && argv[index - 1] !== "--config")
-  const words = argv.slice(at, at + (argv[at] === "tavily" ? 2 : 1))
+  // The first word of a command that has two, such as `tavily`.
+  const group = Object.keys(usages).some((each) => each.startsWith(`${argv[at]} `)) ? argv[at] : undefined
+  const words = argv.slice(at, at + (group ? 2 : 1))
   const name = at === -1 ? "" : words.join(" ")
   if (name === "" && has("--version", "-v", "-V")) return { version: true }
   if (!isCommand(name)) {
-    const commands = overview(argv[at] === "tavily" ? "tavily" : "")
+    const commands = overview(group)
     return has("--help", "-h", "help")
       ? { help: commands }
       : {
-          mistake: `${name === "" || name === "tavily" ? "Name a command." : "There is no such command."}\n\n${commands}`,
+          mistake: `${name === "" || name === group ? "Name a command." : "There is no such command."}\n\n${commands}`,
         }
   }
   if (has("--help", "-h")) return { help: helpFor(name) }

@@ -1,4 +1,5 @@
 // The commands and their flags. This is read before anything else loads, so it imports nothing of the program.
+import toolCommands from "./tools.generated.json" with { type: "json" }
 
 export interface Flag {
   /** The name of its value in the help. A flag without one is a switch. */
@@ -20,20 +21,19 @@ const config = {
   help: "Settings in JSON5 (default: config.json in $SEARCHLAYER_HOME, or in ~/.searchlayer)",
 }
 const common = { json: { help: "Print one JSON object" }, config }
-const fresh = { help: "Ask even if the cache has an answer" }
+const fresh = { help: "Ask again even if there is a recent answer" }
 const maxTokens = { value: "N", help: "Token budget for the text" }
 const use = { value: LIST, help: "Exactly these backends, in this order" }
 const query = { value: "TEXT", help: "Keep the passages that answer this" }
 const offset = { value: "N", help: "Go on from this character" }
-const tavily = { "max-tokens": maxTokens, fresh, ...common }
-const walk = {
-  instructions: { value: "TEXT", help: "What to look for" },
-  "max-depth": { value: "N", help: "Links to follow from the start, 1-5" },
-  "max-breadth": { value: "N", help: "Links to follow on each page, 1-500" },
-  limit: { value: "N", help: "Most pages, 1-500 (50)" },
-  "allow-external": { help: "Include other sites (the default; --no-allow-external keeps to this one)" },
-  ...tavily,
-}
+const timeout = { value: "SECONDS", help: "How long to wait" }
+
+const toolUsages = Object.fromEntries(
+  Object.entries(toolCommands).map(([name, { operands, summary, flags }]) => [
+    name,
+    { operands, summary, flags: { ...flags, timeout, fresh, ...common } },
+  ]),
+) as Record<string, Usage> as Record<keyof typeof toolCommands, Usage>
 
 export const usages = {
   search: {
@@ -50,48 +50,11 @@ export const usages = {
   },
   read: {
     operands: "URL...",
-    summary: "Read pages through a vendor",
+    summary: "Read pages as text",
     flags: { query, "max-tokens": maxTokens, offset, use, fresh, ...common },
   },
-  "tavily search": {
-    operands: "QUERY",
-    summary: "Search with Tavily's own options",
-    flags: {
-      topic: { value: "NAME", help: "general, news or finance" },
-      "search-depth": { value: "NAME", help: "basic, advanced, fast or ultra-fast" },
-      "max-results": { value: "N", help: "Results, 1-20" },
-      "include-answer": { help: "Add a short generated answer" },
-      "include-raw-content": { help: "Take the text from the whole page" },
-      "include-domains": { value: LIST, help: "Keep to these domains" },
-      "exclude-domains": { value: LIST, help: "Leave these domains out" },
-      "time-range": { value: "NAME", help: "day, week, month or year" },
-      ...tavily,
-    },
-  },
-  "tavily extract": {
-    operands: "URL...",
-    summary: "Get pages' text through Tavily",
-    flags: {
-      "extract-depth": { value: "NAME", help: "basic or advanced" },
-      "include-images": { help: "List image URLs" },
-      query,
-      offset,
-      ...tavily,
-    },
-  },
-  "tavily crawl": { operands: "URL", summary: "Crawl a site (needs a key)", flags: walk },
-  "tavily map": { operands: "URL", summary: "List a site's URLs (needs a key)", flags: walk },
-  "tavily research": {
-    operands: "[QUESTION]",
-    summary: "Get a cited report (needs a key; up to 250 credits)",
-    flags: {
-      "request-id": { value: "ID", help: "Look once at a task already started" },
-      model: { value: "NAME", help: "auto, mini or pro" },
-      timeout: { value: "SECONDS", help: "How long to wait (180)" },
-      fresh: { help: "Start a new task even if this question has a recent one" },
-      ...common,
-    },
-  },
+  ...toolUsages,
+  init: { operands: "", summary: "Write a commented settings file, unless there is one", flags: common },
   doctor: {
     operands: "",
     summary: "Show which backend will answer, and why another will not",
@@ -115,7 +78,7 @@ export const usages = {
   mcp: {
     operands: "",
     summary: "Serve MCP on stdio",
-    flags: { tavily: { help: "Add the five Tavily tools" }, config },
+    flags: { tavily: { help: "Add the Tavily tools" }, config },
   },
 } satisfies Record<string, Usage>
 

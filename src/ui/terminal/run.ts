@@ -6,7 +6,7 @@ import { emptyLog, receiptOf } from "../../domain/usage/call-log.ts"
 import { Calls } from "../../services/Calls.ts"
 import { problemOf } from "../../domain/problem.ts"
 import type { Program } from "../../layers/app/program.ts"
-import { read, search, tavily } from "./answers.ts"
+import { read, search, tool } from "./answers.ts"
 import { paintFor } from "./terminal.ts"
 import type { Command, Surroundings } from "./command.ts"
 import type { Invocation } from "./command-line.ts"
@@ -16,7 +16,7 @@ import type { CommandName } from "./commands.ts"
 const load = async (name: CommandName): Promise<Command> => {
   if (name === "doctor") return (await import("./doctor.ts")).doctor
   if (name === "usage" || name === "audit") return (await import("./history.ts"))[name]
-  return name === "search" ? search : name === "read" ? read : tavily
+  return name === "search" ? search : name === "read" ? read : tool
 }
 
 /** Runs a command, prints its output or its error, and gives its exit status. */
