@@ -8,6 +8,7 @@ import { allowedBackends, chosenBackends, endpointOf, isNamed, isOff, variantOf 
 import { inOrder, routesOf } from "../../domain/routing/plan.ts"
 import type { Job, Route } from "../../domain/routing/routes.ts"
 import { keyCure, type Keyring } from "../../domain/settings/keys.ts"
+import { namingFile } from "../../domain/settings/settings.ts"
 import { quote } from "../../domain/text/mask.ts"
 import { Backends } from "../../services/Backends.ts"
 import { Planner } from "../../services/Planner.ts"
@@ -116,6 +117,10 @@ export const layerPlanner: Layer.Layer<Planner, never, Backends | Secrets> = Lay
       }
     })
 
-    return Planner.of({ plan, keyring })
+    return Planner.of({
+      plan: (job, seed) =>
+        Effect.catchTag(plan(job, seed), "InvalidSettings", (error) => namingFile(job.policy, error)),
+      keyring,
+    })
   }),
 )
