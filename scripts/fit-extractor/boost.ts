@@ -15,9 +15,9 @@ export interface Options {
 }
 
 const BINS = 32
-const SMOOTHING = 30
+const SMOOTHING = 120
 const ROW_SHARE = 0.35
-const FEATURE_SHARE = 0.4
+const FEATURE_SHARE = 0.25
 
 const round = (value: number, digits: number): number => Number(value.toPrecision(digits))
 

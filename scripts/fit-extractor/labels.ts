@@ -38,8 +38,14 @@ const fromText = (page: Structure, text: string, type: string): Array<Label> | u
   const shingles = shinglesOf(words.flat())
   const [inMain, inPage] = [tally(shinglesOf(main)), tally(shingles)]
   const covered = new Float32Array(shingles.length + SHINGLE)
+  const isInLongBlock = words.flatMap((own) => own.map(() => own.length > 20))
+  const used = new Map<string, number>()
   shingles.forEach((shingle, start) => {
-    const share = Math.min(1, (inMain.get(shingle) ?? 0) / inPage.get(shingle)!)
+    const wanted = inMain.get(shingle) ?? 0
+    // Of a paragraph that the page repeats, the first copy is the one. Of a short line, it could be any.
+    const share = isInLongBlock[start]
+      ? +(used.set(shingle, (used.get(shingle) ?? 0) + 1).get(shingle)! <= wanted)
+      : Math.min(1, wanted / inPage.get(shingle)!)
     for (let at = start; at < start + SHINGLE; at++) covered[at] = Math.max(covered[at]!, share)
   })
   // The main text of such a page is not in its HTML, or was reworded.
@@ -62,18 +68,29 @@ const fromText = (page: Structure, text: string, type: string): Array<Label> | u
 
 const squeeze = (text: string): string => text.replace(/\s+/g, "")
 
-/** Only the blocks that hold one of the phrases are known. */
-const fromPhrases = ({ blocks }: Structure, phrases: NonNullable<Sample["phrases"]>): Array<Label> => {
+/** Known are the blocks that hold one of the phrases, and less surely those laid out just like them. */
+const fromPhrases = ({ blocks, places, size }: Structure, phrases: NonNullable<Sample["phrases"]>): Array<Label> => {
   const texts = blocks.map(({ text }) => squeeze(text))
   const labels = texts.map(() => ({ label: 0, weight: 0 }))
   for (const [label, list] of [phrases.without, phrases.with].entries()) {
     for (const phrase of list.map(squeeze)) {
       const places = texts.flatMap((text, at) => (text.includes(phrase) ? [at] : []))
       if (label === 0 || places.length === 1)
-        for (const at of places) labels[at] = { label, weight: 12 / places.length }
+        for (const at of places) labels[at] = { label, weight: 20 / places.length }
     }
   }
-  return labels
+  const kindOf = (at: number) =>
+    `${places[blocks[at]!.region.index]!.template} ${places[blocks[at]!.region.index]!.style}`
+  const known = Map.groupBy(
+    [...labels.keys()].filter((at) => labels[at]!.weight > 0),
+    kindOf,
+  )
+  return labels.map((own, at) => {
+    const votes = new Set(known.get(kindOf(at))?.map((each) => labels[each]!.label))
+    return own.weight > 0 || votes.size !== 1
+      ? own
+      : { label: [...votes][0]!, weight: Math.min(6, size(at, at + 1) / 50) }
+  })
 }
 
 export const labelsOf = (page: Structure, { text, type, phrases }: Sample): Array<Label> | undefined =>

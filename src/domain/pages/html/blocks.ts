@@ -1,3 +1,4 @@
+import { formulaOf } from "./formula.ts"
 import { makeHintReader } from "./hints.ts"
 import { dataRows } from "./table.ts"
 import { type Element, type Node, type Steps, textOf } from "./tree.ts"
@@ -72,7 +73,9 @@ export function* layOut(root: Element): Steps<Layout> {
       if (attributes["href"].startsWith("#")) run.linkedWithin += length
     } else if (tag === "b" || tag === "strong") run.bold += length
     if (node.isBlock || tag === "br") run.text += " "
-    for (const child of node.children) measure(child)
+    const formula = formulaOf(node)
+    if (formula !== undefined) run.text += formula
+    else for (const child of node.children) measure(child)
   }
 
   const add = (kind: Block["kind"], region: Region, nodes: ReadonlyArray<Node>): void => {
@@ -105,7 +108,7 @@ export function* layOut(root: Element): Steps<Layout> {
   const open: Array<{ readonly region: Region; next: number }> = []
   const enter = (element: Element, parent: Region | undefined): void => {
     const { tag, children, attributes } = element
-    const link = tag === "a" && attributes["href"] !== undefined ? element : parent?.link
+    const link = tag === "a" && attributes["href"]?.startsWith("#") === false ? element : parent?.link
     const start = blocks.length
     const region = { element, parent, index: regions.length, hints: hintsOf(element), link, start, end: start }
     regions.push(region)

@@ -43,7 +43,15 @@ const codeOf = (nodes: ReadonlyArray<Node>): string => {
 }
 
 export const writeCodeBlock = (block: Block): string => {
-  const code = codeOf(block.nodes).replace(/\r\n?/g, "\n").replaceAll("\xa0", " ").replace(/^\n+/, "").trimEnd()
+  const { element } = block.region
+  // Some put a bar with the language's name inside the <pre>, beside the code.
+  const hasBar = element.children.some((child) => typeof child !== "string" && child.isBlock)
+  const inner = hasBar ? find(element, ({ tag, length }) => tag === "code" && element.length - length < 30) : undefined
+  const code = codeOf(inner?.children ?? block.nodes)
+    .replace(/\r\n?/g, "\n")
+    .replaceAll("\xa0", " ")
+    .replace(/^\s*\n/, "")
+    .trimEnd()
   const fence = "`".repeat(Math.max(3, longestRun(code) + 1))
   return `${fence}${languageOf(block)}\n${code}\n${fence}`
 }

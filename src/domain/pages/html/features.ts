@@ -20,7 +20,7 @@ const TAGS = new Map(
 const BOILERPLATE =
   /©|copyright|rights reserved|cookie|privacy|subscri|newsletter|sign (?:up|in)|log ?in|share|follow us|read more|related|advertis|click here|comments?\b|posted|datenschutz|teilen|kommentar|版权|转载|责任编辑|责编|声明|扫码|二维码|分享|登录|注册|相关(?:阅读|文章|新闻|推荐)|推荐阅读|[上下]一[篇页]|举报|评论|回复|发表于|来源|ICP|関連記事|무단/i
 
-const PAGE_HINTS = [bitOf("comments"), bitOf("thread"), bitOf("body"), bitOf("item")]
+const PAGE_HINTS = [bitOf("comments"), bitOf("thread"), bitOf("body"), bitOf("item"), bitOf("blogComments")]
 
 const PAGE_TYPES = [
   /^article|Article|BlogPosting/,
@@ -93,7 +93,7 @@ export const describeBlocks = (page: Structure): Describe => {
   const boilerplate = summing(isBoilerplate)
   const dated = summing(blocks.map(({ text }) => +(text.length < 200 && DATE.test(text))))
   const copies = new Map<string, number>()
-  for (const { text } of blocks) copies.set(text, (copies.get(text) ?? 0) + 1)
+  const copyNumbers = blocks.map(({ text }) => copies.set(text, (copies.get(text) ?? 0) + 1).get(text))
   const summary = page.metadata.description.slice(0, 30)
   const summarised = summary.length < 15 ? -1 : blocks.findIndex(({ text }) => text.includes(summary))
 
@@ -115,6 +115,7 @@ export const describeBlocks = (page: Structure): Describe => {
     row[at++] = block.bold
     row[at++] = TAGS.get(region.element.tag) ?? 8
     row[at++] = copies.get(text) ?? 1
+    row[at++] = copyNumbers[index] ?? 1
     row[at++] = isBoilerplate[index] ?? 0
     row[at++] = dated(index, index + 1)
     row[at++] = dated(index - 3, index)
@@ -124,6 +125,7 @@ export const describeBlocks = (page: Structure): Describe => {
     row[at++] = Math.min(allProse, 5_000)
     row[at++] = ratio(allProse, allSize)
     for (const share of pageHints) row[at++] = share
+    row[at++] = Math.min(allProse * (1 - (pageHints[0] ?? 0)), 3_000)
     for (const type of pageTypes) row[at++] = type
     row[at++] = ratio(prose(best.start, best.end), allProse)
     row[at++] = ratio(size(0, index), allSize)

@@ -8,8 +8,10 @@ const HINTS = {
   footer: /foot(?!note)|contentinfo|copyright|bottom|legal|disclaimer|\bft\b/,
   sidebar: /side(?!note)(?<!inside|outside|reside|conside)|complementary|widget|\brail\b|\bright\b|secondary/,
   comments: /comment|disqus|respond|discuss|pinglun|\bcmt|review/,
-  thread: /repl[iy]|message|answer|question|thread|topic|forum|floor/,
-  related: /relat|recomm|popular|trending|\bmore\b|similar|latest|recent|\bhot|\brank|\bnext|\bprev\b|previous|teaser/,
+  thread: /repl[iy]|message|answer|question|thread(?! (?:even|odd|alt))|topic|forum|floor/,
+  blogComments: /comments? ?(?:list|area|body)|thread (?:even|odd)|\bbyuser/,
+  related:
+    /relat|recomm|popular|trending|\bmore\b|similar|latest|recent|\bhot|\brank|\bnext|\bprev\b|previous|teaser|excerpt|archive/,
   sharing: /shar(?:e|ing)|social|follow|\blikes?\b|vote|reaction|print|qrcode|feedback/,
   promotion: /\bads?\b|advert|sponsor|promo|\bcta\b|newsletter|subscri|signup|donat|paywall/,
   overlay: /cookie|consent|gdpr|modal|popup|dialog|overlay|drawer|dropdown|tooltip|login|\bcart\b/,

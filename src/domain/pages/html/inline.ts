@@ -1,4 +1,5 @@
-import { attribute, type Element, find, type Node, tagSet, textOf } from "./tree.ts"
+import { formulaOf } from "./formula.ts"
+import { attribute, type Element, type Node, tagSet, textOf } from "./tree.ts"
 
 export interface InlineContext {
   readonly base: string
@@ -46,18 +47,23 @@ const writeCode = (element: Element): string => {
   return ticks.length > 1 ? wrap(code, `${ticks} `, ` ${ticks}`) : wrap(code, ticks, ticks)
 }
 
-const writeFormula = (element: Element): string => {
-  const source = find(element, ({ attributes }) => attributes["encoding"] === "application/x-tex")
-  const tex = attribute(element, "alttext") ?? textOf(source ?? element)
-  return wrap(tex.replace(/\s+/g, " ").replace(/^\{\\(?:display|text)style (.*)\}$/, "$1"), "$", "$")
-}
+const writeFormula = (tex: string): string =>
+  wrap(
+    tex
+      .replace(/\s+/g, " ")
+      .trim()
+      .replace(/^\{\\(?:display|text)style (.*)\}$/, "$1"),
+    "$",
+    "$",
+  )
 
 const writeElement = (element: Element, context: InlineContext): string => {
   const { tag, children } = element
   if (tag === "br") return "\n"
+  const formula = formulaOf(element)
+  if (formula !== undefined) return writeFormula(formula)
   // A picture's description is text only where it stands for a symbol, as an emoji's does.
   if (tag === "img") return /^\p{Extended_Pictographic}.{0,8}$/u.exec(attribute(element, "alt") ?? "")?.[0] ?? ""
-  if (tag === "math" || tag === "script") return writeFormula(element)
   if (CODE.has(tag)) return writeCode(element)
   const mark = tag === "a" ? "[" : EMPHASIS.get(tag)
   if (mark === undefined || context.open.includes(mark.charAt(0))) {

@@ -2,7 +2,7 @@ import { type Block, idOf, type Region } from "./blocks.ts"
 import { writeCodeBlock } from "./code.ts"
 import { type InlineContext, linkTarget, writeInline } from "./inline.ts"
 import { dataRows, writeTable } from "./table.ts"
-import type { Element, Node, Steps } from "./tree.ts"
+import { attribute, type Element, find, type Node, type Steps } from "./tree.ts"
 
 /** A list item, quotation or definition: something that puts a mark before its lines. */
 interface Container {
@@ -83,6 +83,12 @@ const anchorOf = ({ kind, text, anchors, region }: Block, targets: ReadonlySet<s
   return idsOf([...near, region.element]).at(-1)
 }
 
+/** In a table, a picture alone in its cell is a value, such as a tick for "yes". */
+const pictureIn = (cell: Element): string => {
+  const picture = find(cell, ({ tag }) => tag === "img")
+  return (picture && attribute(picture, "alt")) ?? ""
+}
+
 // Text that Markdown would take for a heading, a quotation, a fence or a rule.
 const BLOCK_MARKUP = /^(?=#{1,6} |>|~~~|[-=]+$|: |\{#)/gm
 
@@ -108,7 +114,10 @@ const writeBlock = (block: Block, targets: ReadonlySet<string>, base: string): s
   if (kind === "code") return writeCodeBlock(block)
   if (kind === "text") return linked(writeInline(nodes, context).replace(BLOCK_MARKUP, "\\"))
   const caption = nodes.filter((node) => typeof node !== "string" && node.tag === "caption")
-  const table = writeTable(dataRows(region.element) ?? [], (cell) => oneLine(cell.children, context))
+  const table = writeTable(
+    dataRows(region.element) ?? [],
+    (cell) => oneLine(cell.children, context) || oneLine([pictureIn(cell)], context),
+  )
   return `${oneLine(caption, context)}\n\n${table}`.trimStart()
 }
 

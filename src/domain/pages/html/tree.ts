@@ -57,7 +57,9 @@ export const find = (element: Element, test: (each: Element) => boolean): Elemen
 }
 
 /** A tree of what a reader could see, or the limit that the page passes. */
-export function* parse(html: string): Steps<Document | "too-deep" | "too-large"> {
+export function* parse(source: string): Steps<Document | "too-deep" | "too-large"> {
+  // To a browser this opens a comment that the next ">" ends. The parser would skip all up to "]]>".
+  const html = source.replaceAll("<![CDATA[", "<![")
   const root: Element = { tag: "", attributes: {}, children: [], isBlock: true, length: 0 }
   const metadata: Array<Element> = []
   const fragmentLinks: Array<string> = []
@@ -97,6 +99,7 @@ export function* parse(html: string): Steps<Document | "too-deep" | "too-large">
     current = ancestors.pop() ?? root
     const isFormula = closed.tag === "script" && closed.attributes["type"]?.startsWith("math/tex")
     if (closed === root || (NOT_TEXT.has(closed.tag) && !isFormula)) return
+    if (isFormula) closed.length = textOf(closed).length
     current.children.push(closed)
     current.length += closed.length
     current.isBlock ||= closed.isBlock
