@@ -12,7 +12,7 @@ import { type Forest, predictor } from "../src/domain/pages/html/forest.ts"
 import { finish } from "../src/domain/pages/html/index.ts"
 import { readMetadata } from "../src/domain/pages/html/metadata.ts"
 import { type Structure, structureOf } from "../src/domain/pages/html/structure.ts"
-import { parse } from "../src/domain/pages/html/tree.ts"
+import { parse } from "../src/domain/pages/html/parse.ts"
 import { boost, type Example } from "./fit-extractor/boost.ts"
 import { labelsOf } from "./fit-extractor/labels.ts"
 

@@ -1,7 +1,7 @@
 import { formulaOf } from "./formula.ts"
 import { makeHintReader } from "./hints.ts"
 import { dataRows } from "./table.ts"
-import { type Element, type Node, type Steps, textOf } from "./tree.ts"
+import { type Element, find, type Node, type Steps } from "./tree.ts"
 import { isHeading, isPermalink, isUnseen } from "./visible.ts"
 
 /** An element that holds blocks: those from `start` up to `end`. */
@@ -145,6 +145,6 @@ const wholeKind = (element: Element): Block["kind"] | undefined => {
   // A heading that was never closed holds the rest of the page.
   if (isHeading(tag)) return length < 500 ? "heading" : undefined
   if (tag === "pre" || tag === "xmp") return "code"
-  if (tag === "code" && (attributes["class"] !== undefined || textOf(element).includes("\n"))) return "code"
+  if (tag === "code" && (attributes["class"] !== undefined || find(element, () => true)?.tag === "pre")) return "code"
   return tag === "table" && dataRows(element) !== undefined ? "table" : undefined
 }

@@ -43,11 +43,7 @@ const codeOf = (nodes: ReadonlyArray<Node>): string => {
 }
 
 export const writeCodeBlock = (block: Block): string => {
-  const { element } = block.region
-  // Some put a bar with the language's name inside the <pre>, beside the code.
-  const hasBar = element.children.some((child) => typeof child !== "string" && child.isBlock)
-  const inner = hasBar ? find(element, ({ tag, length }) => tag === "code" && element.length - length < 30) : undefined
-  const code = codeOf(inner?.children ?? block.nodes)
+  const code = codeOf(block.nodes)
     .replace(/\r\n?/g, "\n")
     .replaceAll("\xa0", " ")
     .replace(/^\s*\n/, "")

@@ -32,6 +32,12 @@ export const HINT_COUNT = Object.keys(HINTS).length
 
 export const bitOf = (hint: keyof typeof HINTS): number => Object.keys(HINTS).indexOf(hint)
 
+/** The bits of the hints that name what is around a text, not in it. */
+export const FURNITURE = [
+  ...(["navigation", "contents", "footer", "sidebar", "comments"] as const),
+  ...(["related", "sharing", "promotion", "overlay", "form"] as const),
+].reduce((bits, hint) => bits | (1 << bitOf(hint)), 0)
+
 const NOTE = /note|admonition|callout|warning|caution|tip|quote/
 const PATTERNS = Object.values(HINTS)
 const ANY_HINT = new RegExp(PATTERNS.map(({ source }) => source).join("|"))

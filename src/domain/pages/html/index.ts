@@ -1,9 +1,10 @@
 import { layOut } from "./blocks.ts"
 import { writeMarkdown } from "./markdown.ts"
 import { readMetadata } from "./metadata.ts"
+import { parse } from "./parse.ts"
 import { selectContent } from "./select.ts"
 import { type Structure, structureOf } from "./structure.ts"
-import { parse, type Steps } from "./tree.ts"
+import type { Steps } from "./tree.ts"
 
 export interface Extracted {
   readonly title: string | undefined
@@ -12,6 +13,9 @@ export interface Extracted {
   /** The page's dates of publication as it spells them, the most trusted first. */
   readonly dates: ReadonlyArray<string>
 }
+
+/** A script shell has no more characters than this, from its menus and footer. */
+const SHELL_TEXT = 200
 
 const DAY = /(?:19|20)\d\d[-/.年]\d\d?[-/.月]\d\d?|\b(?:\d\d? [A-Z][a-z]{2,8}|[A-Z][a-z]{2,8}\.? \d\d?),? (?:19|20)\d\d/
 const NOT_PUBLISHED = /updat|modif|review|edited|更新|修改|[.。!?]$/i
@@ -25,13 +29,15 @@ const bylineDates = ({ blocks, headline }: Structure): Array<string> =>
         (kind === "text" && text.length < 150 && !NOT_PUBLISHED.test(text) && DAY.exec(text)?.[0]) || [],
     )
 
-/** The main content of an HTML page, or the limit that the page passes. */
-export function* extract(html: string, url: string): Steps<Extracted | "too-deep" | "too-large"> {
+/** The main content of an HTML page, or why there is none to give. */
+export function* extract(html: string, url: string): Steps<Extracted | "too-deep" | "too-large" | "needs-script"> {
   const document = yield* parse(html)
   if (typeof document === "string") return document
   const metadata = readMetadata(document, url)
   const page = yield* structureOf(yield* layOut(document.root), metadata)
   const blocks = yield* selectContent(page)
+  if (document.hasEmptyMount && blocks.reduce((sum, { text }) => sum + text.length, 0) < SHELL_TEXT)
+    return "needs-script"
   const text = yield* writeMarkdown(blocks, page.regions, metadata.targets, metadata.base)
   return {
     title: metadata.title ?? page.blocks[page.headline]?.text,

@@ -2,7 +2,7 @@ import { formulaOf } from "./formula.ts"
 import { attribute, type Element, type Node, tagSet, textOf } from "./tree.ts"
 
 export interface InlineContext {
-  readonly base: string
+  readonly targetOf: (link: Element) => string | undefined
   /** The marks that are open, which must not open again. */
   readonly open: string
 }
@@ -10,13 +10,19 @@ export interface InlineContext {
 const CODE = tagSet("code kbd samp tt")
 const EMPHASIS = new Map(Object.entries({ b: "**", strong: "**", i: "*", em: "*", del: "~~", s: "~~", strike: "~~" }))
 const URL_CHARACTERS = 2_000
+const ALL_URL_CHARACTERS = 8_000_000
 
-/** An address that a reader can follow, made absolute. */
-export const linkTarget = (link: Element, base: string): string | undefined => {
-  const href = attribute(link, "href")?.trim()
-  const url = href && href !== "#" ? URL.parse(href, base)?.href : undefined
-  if (url === undefined || url.length > URL_CHARACTERS || !/^(?:https?|ftp|mailto):/.test(url)) return undefined
-  return url.replace(/[() ]/g, (character) => `%${character.charCodeAt(0).toString(16)}`)
+/** Makes the function that gives a link's absolute address, if a reader can follow it. */
+export const makeLinkResolver = (base: string): InlineContext["targetOf"] => {
+  // Short links on a long base could otherwise make the text hundreds of times as large as the page.
+  let left = ALL_URL_CHARACTERS
+  return (link) => {
+    const href = attribute(link, "href")?.trim()
+    const url = href && href !== "#" && left > 0 ? URL.parse(href, base)?.href : undefined
+    left -= url?.length ?? 0
+    if (url === undefined || url.length > URL_CHARACTERS || !/^(?:https?|ftp|mailto):/.test(url)) return undefined
+    return url.replace(/[() ]/g, (character) => `%${character.charCodeAt(0).toString(16)}`)
+  }
 }
 
 // Only what Markdown would take for markup: a tag, a link, code, or a mark that opens emphasis and is closed later.
@@ -69,13 +75,14 @@ const writeElement = (element: Element, context: InlineContext): string => {
   if (mark === undefined || context.open.includes(mark.charAt(0))) {
     const text = writeNodes(children, context)
     // Without a mark, 10<sup>3</sup> would read as 103.
-    if (tag === "sup" && /^[-−+]?\w+$/.test(text) && !/^(?:st|nd|rd|th|TM)$/.test(text)) return `^${text}`
+    if (tag === "sup" && element.length < 10 && /^[-−+]?\w+$/.test(text) && !/^(?:st|nd|rd|th|TM)$/.test(text))
+      return `^${text}`
     return element.isBlock ? `\n${text}\n` : text
   }
-  const text = writeNodes(children, { base: context.base, open: context.open + mark })
+  const text = writeNodes(children, { ...context, open: context.open + mark })
   if (tag !== "a")
     return text.includes("\n") ? text.replace(/.+/g, (line) => wrap(line, mark, mark)) : wrap(text, mark, mark)
-  const target = linkTarget(element, context.base)
+  const target = context.targetOf(element)
   return target === undefined ? text : wrap(text.replaceAll("\n", " "), "[", `](${target})`)
 }
 

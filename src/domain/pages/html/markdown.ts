@@ -1,6 +1,6 @@
 import { type Block, idOf, type Region } from "./blocks.ts"
 import { writeCodeBlock } from "./code.ts"
-import { type InlineContext, linkTarget, writeInline } from "./inline.ts"
+import { type InlineContext, makeLinkResolver, writeInline } from "./inline.ts"
 import { dataRows, writeTable } from "./table.ts"
 import { attribute, type Element, find, type Node, type Steps } from "./tree.ts"
 
@@ -9,7 +9,6 @@ interface Container {
   readonly parent: Container | undefined
   /** The outermost list that it is in. Items of one list need no blank line between them. */
   readonly list: Region | undefined
-  readonly depth: number
   readonly marker: string
   /** What stands before each line but its first, its parents' part included. */
   readonly indent: string
@@ -17,7 +16,7 @@ interface Container {
 }
 
 /** Deeper containers add no mark, or the marks could outweigh the text. */
-const DEEPEST = 8
+const WIDEST_INDENT = 16
 
 const containersOf = (regions: ReadonlyArray<Region>): Array<Container | undefined> => {
   const containers: Array<Container | undefined> = []
@@ -37,13 +36,12 @@ const containersOf = (regions: ReadonlyArray<Region>): Array<Container | undefin
   }
   for (const region of regions) {
     const parent = region.parent && containers[region.parent.index]
-    const depth = (parent?.depth ?? 0) + 1
-    const marker = depth > DEEPEST ? undefined : markerOf(region)
+    const marker = (parent?.indent.length ?? 0) >= WIDEST_INDENT ? undefined : markerOf(region)
     if (marker === undefined) containers.push(parent)
     else {
       const indent = (parent?.indent ?? "") + (marker === "> " ? marker : " ".repeat(marker.length))
       const list = region.element.tag === "li" ? (parent?.list ?? region.parent) : undefined
-      containers.push({ parent, list, depth, marker, indent, hasStarted: false })
+      containers.push({ parent, list, marker, indent, hasStarted: false })
     }
   }
   return containers
@@ -92,7 +90,7 @@ const pictureIn = (cell: Element): string => {
 // Text that Markdown would take for a heading, a quotation, a fence or a rule.
 const BLOCK_MARKUP = /^(?=#{1,6} |>|~~~|[-=]+$|: |\{#)/gm
 
-const writeBlock = (block: Block, targets: ReadonlySet<string>, base: string): string => {
+const writeBlock = (block: Block, targets: ReadonlySet<string>, targetOf: InlineContext["targetOf"]): string => {
   const { kind, nodes, region } = block
   const oneLine = (part: ReadonlyArray<Node>, context: InlineContext): string =>
     writeInline(part, context).replace(/\n+/g, " ")
@@ -100,17 +98,17 @@ const writeBlock = (block: Block, targets: ReadonlySet<string>, base: string): s
   const target =
     region.link &&
     (kind === "heading" || region.parent?.link === undefined || block.bold === 1) &&
-    linkTarget(region.link, base)
+    targetOf(region.link)
   const linked = (text: string): string => (target && !text.includes("\n") ? `[${text}](${target})` : text)
   if (kind === "heading" || (kind === "text" && isTerm(block))) {
     // A heading is bold already, and one that links to itself needs no link.
     const open = (kind === "heading" ? "*" : "") + (target || (kind === "heading" && block.linkedWithin > 0) ? "[" : "")
-    const text = linked(oneLine(nodes, { base, open }))
+    const text = linked(oneLine(nodes, { targetOf, open }))
     const anchor = anchorOf(block, targets)
     const hashes = kind === "heading" ? `${"#".repeat(Number(region.element.tag[1]))} ` : ""
     return text && hashes + text + (anchor === undefined ? "" : ` {#${anchor}}`)
   }
-  const context = { base, open: target ? "[" : "" }
+  const context = { targetOf, open: target ? "[" : "" }
   if (kind === "code") return writeCodeBlock(block)
   if (kind === "text") return linked(writeInline(nodes, context).replace(BLOCK_MARKUP, "\\"))
   const caption = nodes.filter((node) => typeof node !== "string" && node.tag === "caption")
@@ -129,11 +127,12 @@ export function* writeMarkdown(
   base: string,
 ): Steps<string> {
   const containers = containersOf(regions)
+  const targetOf = makeLinkResolver(base)
   const parts: Array<string> = []
   let previous: Container | undefined
   for (const [index, block] of blocks.entries()) {
     if (index % 500 === 499) yield
-    const text = writeBlock(block, targets, base)
+    const text = writeBlock(block, targets, targetOf)
     if (text === "") continue
     const container = containers[block.region.index]
     let shared = container

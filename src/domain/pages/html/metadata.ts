@@ -1,5 +1,6 @@
 import { decodeHTML } from "entities/decode"
-import { attribute, type Document, type Element, textOf } from "./tree.ts"
+import type { Document } from "./parse.ts"
+import { attribute, type Element, textOf } from "./tree.ts"
 
 export interface Metadata {
   readonly title: string | undefined
@@ -65,7 +66,7 @@ export const readMetadata = ({ metadata, fragmentLinks }: Document, url: string)
       meta("og:type"),
       ...metadata.flatMap((each) => (each.tag === "script" && textOf(each).match(SCHEMA_TYPE)) || []),
     ].join(),
-    base: stated !== undefined && /^https?:/.test(stated) ? stated : url,
+    base: stated !== undefined && /^https?:.{0,2000}$/.test(stated) ? stated : url,
     targets,
   }
 }

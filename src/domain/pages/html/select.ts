@@ -1,18 +1,18 @@
 import type { Block, Region } from "./blocks.ts"
 import { describeBlocks, describeOpinions, placeOf, ROW_LENGTH, totalling } from "./features.ts"
 import { predictor } from "./forest.ts"
-import { bitOf } from "./hints.ts"
+import { FURNITURE } from "./hints.ts"
 import { summing } from "./measures.ts"
 import model from "./model.json" with { type: "json" }
 import type { Structure } from "./structure.ts"
 import type { Steps } from "./tree.ts"
+import { isHeading } from "./visible.ts"
 
 const firstPass = predictor(model.first)
 const secondPass = predictor(model.second)
 
-/** Under a half, since passages can cut text later and nothing can bring it back. */
-const KEEP = 0.5
-/** Below this, a block says nothing of where the body ends. */
+// When in doubt a block is kept, since passages can cut text later and nothing can bring it back.
+const DOUBTFUL = 0.25
 const PLAUSIBLE = 0.15
 /** A first opinion this sure, either way, needs no second. */
 const SURE = 0.96
@@ -42,26 +42,11 @@ export function* chancesOf(page: Structure): Steps<Float32Array> {
   return second
 }
 
-const FURNITURE = (
-  [
-    "navigation",
-    "contents",
-    "footer",
-    "sidebar",
-    "comments",
-    "related",
-    "sharing",
-    "promotion",
-    "overlay",
-    "form",
-  ] as const
-).reduce((bits, hint) => bits | (1 << bitOf(hint)), 0)
-
 /** Where most blocks of one kind are kept, such as the posts of a thread, the doubtful ones are kept with them. */
 const keepAlike = (page: Structure, chances: Float32Array, kept: Array<boolean>): void => {
   const balance = totalling(page, "style", (index) => page.size(index, index + 1) * (kept[index] ? 1 : -2))
   page.blocks.forEach(({ region, linked }, index) => {
-    kept[index] ||= (chances[index] ?? 0) > KEEP / 2 && linked < 0.5 && balance(placeOf(page, region)) > 0
+    kept[index] ||= (chances[index] ?? 0) > DOUBTFUL && linked < 0.5 && balance(placeOf(page, region)) > 0
   })
 }
 
@@ -98,7 +83,7 @@ const bodyOf = (page: Structure, chances: Float32Array, kept: ReadonlyArray<bool
 const keepWhole = ({ blocks, regions, headline }: Structure, body: Region, kept: Array<boolean>): void => {
   const inBody = new Set<Region | undefined>([body])
   for (const region of regions) {
-    const isFurniture = (region.hints & FURNITURE) !== 0 && !/^(?:h[1-6]|html|body)$/.test(region.element.tag)
+    const isFurniture = (region.hints & FURNITURE) !== 0 && !isHeading(region.element.tag)
     if (inBody.has(region.parent) && !isFurniture) inBody.add(region)
   }
   const { start } = body
@@ -112,8 +97,8 @@ const keepWhole = ({ blocks, regions, headline }: Structure, body: Region, kept:
 export function* selectContent(page: Structure): Steps<Array<Block>> {
   const { blocks } = page
   const chances = yield* chancesOf(page)
-  // A page with no likely block, such as a wall, still gives its best ones.
-  const bar = Math.min(KEEP, chances.reduce((best, chance) => Math.max(best, chance), 0) / 2)
+  // Half the best chance, so that a page with no likely block still gives its best ones.
+  const bar = chances.reduce((best, chance) => Math.max(best, chance), 0) / 2
   const kept = Array.from(chances, (chance) => chance >= bar)
   keepAlike(page, chances, kept)
   closeGaps(page, chances, kept)

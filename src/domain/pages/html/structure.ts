@@ -70,8 +70,7 @@ export function* structureOf(layout: Layout, metadata: Metadata): Steps<Structur
     const outer = parent && places[parent.index]
     const isWrapped = parent?.start === start && parent.end === end
     const share = size(start, end) / total
-    // The classes of the body describe the whole page.
-    const own = element.tag === "body" || element.tag === "html" ? 0 : region.hints
+    const own = region.hints
     const inherited = outer?.hints ?? NO_HINTS
     const ownClass = /[a-z_-]+/i.exec(element.attributes["class"] ?? "")?.[0]
     places.push({

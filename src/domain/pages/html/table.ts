@@ -24,26 +24,32 @@ export const dataRows = (table: Element): Array<Array<Element>> | undefined => {
   return fullRows.length > 1 && cells.every(({ length }) => length < 600) ? rows : undefined
 }
 
-const span = (cell: Element, name: string): number => Number.parseInt(cell.attributes[name] ?? "") || 1
+const span = (cell: Element, name: "colspan" | "rowspan"): number => Number.parseInt(cell.attributes[name] ?? "") || 1
 
 /** A Markdown table. A cell that spans rows is repeated, so that each row can be read alone. */
 export const writeTable = (rows: ReadonlyArray<ReadonlyArray<Element>>, write: (cell: Element) => string): string => {
   const above: Array<{ readonly text: string; readonly lastRow: number }> = []
+  // What is repeated stays in proportion to what the page wrote.
+  let credit = 0
   const grid = rows.map((cells, row) => {
     const line: Array<string> = []
     const fillFromAbove = (): void => {
-      for (let cell = above[line.length]; cell && cell.lastRow >= row; cell = above[line.length]) line.push(cell.text)
+      for (let cell = above[line.length]; cell && cell.lastRow >= row; cell = above[line.length]) {
+        line.push(cell.text.length <= credit ? cell.text : "")
+        credit -= line.at(-1)?.length ?? 0
+      }
     }
     for (const cell of cells) {
       fillFromAbove()
       const text = write(cell).replaceAll("|", "\\|")
-      const lastRow = row + Math.min(span(cell, "rowspan"), 50) - 1
+      credit += 4 * text.length
+      const lastRow = row + span(cell, "rowspan") - 1
       const end = Math.min(line.length + span(cell, "colspan"), SPANNED_COLUMNS)
       const start = line.length
       line.push(text)
       while (line.length < end) line.push("")
       for (let column = start; column < end; column++) {
-        above[column] = { text: column === start && text.length < 100 ? text : "", lastRow }
+        above[column] = { text: column === start ? text : "", lastRow }
       }
     }
     fillFromAbove()

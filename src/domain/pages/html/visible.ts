@@ -17,8 +17,10 @@ export const isPermalink = (link: Element, isInTitle: boolean): boolean =>
   link.attributes["href"]?.includes("#") === true &&
   (isInTitle ? PERMALINK_MARK : /^\s*¶\s*$/).test(textOf(link))
 
-const isOnlyNumbers = (node: Node): boolean =>
-  typeof node === "string" ? /^[\d\s]*$/.test(node) : node.children.every(isOnlyNumbers)
+const isOnlyNumbers = (node: Node, depth = 0): boolean =>
+  typeof node === "string"
+    ? /^[\d\s]*$/.test(node)
+    : depth < 4 && node.children.every((child) => isOnlyNumbers(child, depth + 1))
 
 /** Whether a reader never sees the element as text. */
 export const isUnseen = (element: Element, pageLength: number): boolean => {

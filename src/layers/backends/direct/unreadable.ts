@@ -3,6 +3,7 @@ import { contentLimits } from "../../../domain/pages/content-limits.ts"
 
 const EXPLANATIONS = {
   "unsupported-type": "it is not HTML, text, JSON or a PDF",
+  "needs-script": "a script draws its content",
   "too-deep": `its HTML is nested more than ${contentLimits.htmlDepth} deep`,
   "too-large": `its HTML has more than ${contentLimits.htmlElements.toLocaleString("en-US")} elements`,
   "too-slow": `it took more than ${contentLimits.seconds} seconds to turn into text`,
