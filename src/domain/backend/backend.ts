@@ -89,6 +89,8 @@ export interface Backend<Options = VendorOptions> {
     readonly header?: string
     /** The variables that point the vendor's own clients elsewhere. When one names another host, a found key is left alone. */
     readonly endpointVariables?: ReadonlyArray<string>
+    /** The vendor's hosts beside that of `baseUrl`. A variable that names one of them points nowhere else. */
+    readonly otherHosts?: ReadonlyArray<string>
     /** In a host, a key that was found counts as one given in the settings. */
     readonly preferredInHost?: boolean
     /** A key found in the usual variable is used only when the settings name this backend. */

@@ -10,7 +10,7 @@ export interface WireRequest {
   readonly path?: string
   readonly params?: Readonly<Record<string, string | number | boolean | undefined>>
   readonly headers?: Readonly<Record<string, string>>
-  /** Sent as JSON in a POST. Without it the request is a GET. */
+  /** Sent in a POST: as a form if it is `URLSearchParams`, else as JSON. Without it the request is a GET. */
   readonly body?: unknown
   /** For an event stream: true for the event that completes the reply, should the server leave the stream open. */
   readonly endsAt?: (event: unknown) => boolean

@@ -1,10 +1,11 @@
 // Which backends the user has chosen. Nothing else decides who may see a query.
 import type { Backend } from "../backend/backend.ts"
+import { endpointIn } from "../backend/server-url.ts"
 import { givenKeys } from "../settings/keys.ts"
 import type { Policy } from "../settings/settings.ts"
 
 export const endpointOf = (backend: Backend, policy: Policy): string =>
-  policy.backends[backend.id]?.baseUrl ?? backend.baseUrl ?? ""
+  endpointIn(policy.backends[backend.id]?.baseUrl) ?? backend.baseUrl ?? ""
 
 /** The settings give it a key or an endpoint. */
 export const isConfigured = ({ id }: Backend, { backends }: Policy): boolean =>

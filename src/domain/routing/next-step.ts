@@ -5,6 +5,7 @@ import {
   type Candidate,
   hasAnswered,
   hasFailed,
+  hasSearched,
   isFlying,
   isOnTheWire,
   isRuledOut,
@@ -105,7 +106,7 @@ const afterEmpty = ({ attempts, elapsedMs }: Race, empty: Attempt, ready: Readon
   const others = attempts.filter(
     (each) => each.route.backend !== empty.route.backend && (!each.end?.refusal || hasFailed(each)),
   )
-  const hadAnother = others.some((each) => attempts.indexOf(each) > attempts.indexOf(empty) || hasAnswered(each))
+  const hadAnother = others.some((each) => attempts.indexOf(each) > attempts.indexOf(empty) || hasSearched(each))
   const another = hadAnother ? undefined : ready.find(({ isFresh }) => isFresh)
   if (another !== undefined) return { _tag: "Ask", candidate: another.candidate }
   const ends = others.filter(isFlying).map((each) => Math.max(each.since, empty.end?.at ?? 0) + each.hedgeDelayMs)
@@ -126,7 +127,7 @@ export const nextStep = (race: Race): Step => {
   if (elapsedMs >= deadlineMs || (race.repeat === "never" && attempts.some(hasFailed))) return waitUntil()
 
   const grace = graceOf(race)
-  const empty = attempts.find(hasAnswered)
+  const empty = attempts.findLast(hasAnswered)
   const freeAt = Math.max(...flying.map((attempt) => yieldsAt(race, grace, attempt)))
   if (empty === undefined && freeAt > elapsedMs) return waitUntil(freeAt)
 

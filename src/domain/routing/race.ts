@@ -43,6 +43,9 @@ export const isFlying = ({ end }: Attempt): boolean => end === undefined
 export const isOnTheWire = (attempt: Attempt): boolean =>
   isFlying(attempt) && (attempt.phase === "connecting" || attempt.phase === "sent")
 export const hasAnswered = ({ end }: Attempt): boolean => end !== undefined && end.refusal === undefined
+/** An empty answer says little when the vendor could not keep to the wanted sites, and we dropped what it found. */
+export const hasSearched = (attempt: Attempt): boolean =>
+  hasAnswered(attempt) && !attempt.route.unapplied.includes("include")
 export const hasFailed = ({ end }: Attempt): boolean => isOutage(end?.refusal)
 
 /** The attempts on a route's endpoint that use up a try. A refusal does not. A pool's keys share their tries. */

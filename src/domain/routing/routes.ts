@@ -2,6 +2,7 @@ import { hash } from "node:crypto"
 import * as Redacted from "effect/Redacted"
 import type { Access, Backend, Cost, Operation, Pace } from "../backend/backend.ts"
 import type { InputOf, OperationName, OutputOf } from "../backend/operations.ts"
+import { type Login, loginIn } from "../backend/server-url.ts"
 import { type Filter, filtersOf } from "../query/query.ts"
 import type { Key } from "../settings/keys.ts"
 import { backendFields, type Policy } from "../settings/settings.ts"
@@ -20,6 +21,8 @@ export interface Job<Name extends OperationName = OperationName> {
 export interface Route extends Access {
   readonly backend: Backend
   readonly operation: OperationName
+  /** For a server behind basic auth. */
+  readonly login: Login | undefined
   readonly keySource: string | undefined
   /** It draws on a vendor's keyless allowance. */
   readonly keyless: boolean
@@ -83,6 +86,7 @@ export const makeRoute = (job: Job, backend: Backend, key: Key | undefined, fall
     ...access,
     backend,
     operation: name,
+    login: loginIn(own.baseUrl),
     keySource: key?.source,
     keyless,
     fallback,

@@ -7,30 +7,36 @@ import * as SchemaGetter from "effect/SchemaGetter"
 import * as SchemaIssue from "effect/SchemaIssue"
 import * as Struct from "effect/Struct"
 import type { Backend } from "../backend/backend.ts"
+import { parseServerUrl } from "../backend/server-url.ts"
 import { InvalidSettings } from "../errors.ts"
 import { limits } from "../limits.ts"
 import { coerce } from "../input/coerce.ts"
 import { explain } from "../input/explain.ts"
 import { shapeOf } from "../input/shape.ts"
-import { parseSite, parseWebUrl, type Sites } from "../text/url.ts"
+import { parseSite, type Sites } from "../text/url.ts"
 
 /** A string that `parse` puts in its one form, or refuses with `message`. */
-const parsed = (parse: (text: string) => string | undefined, message: string): Schema.Codec<string> =>
+const parsed = <A>(parse: (text: string) => A | undefined, message: string): Schema.Codec<A, string> =>
   Schema.String.pipe(
-    Schema.decode({
+    Schema.decodeTo(Schema.Unknown as Schema.Codec<A>, {
       decode: SchemaGetter.transformEffect((text) => {
         const value = parse(text.trim())
         return value === undefined ? Effect.fail(new SchemaIssue.InvalidValue({ message })) : Effect.succeed(value)
       }),
-      encode: SchemaGetter.passthrough(),
+      encode: SchemaGetter.transform(String),
     }),
   )
 
 export const Endpoint = parsed((text) => {
-  const url = parseWebUrl(text)
-  if (url === undefined || url.username || url.password || url.search) return undefined
-  return url.origin + url.pathname.replace(/\/+$/, "")
+  const url = parseServerUrl(text)
+  return typeof url === "string" ? url : undefined
 }, "must be an http(s) URL with no password and no ?query; a key belongs in apiKey")
+
+/** A server of the user's own may sit behind basic auth. */
+const OwnServer = parsed(
+  parseServerUrl,
+  "must be an http(s) URL with no ?query; in a password, write / as %2F, ? as %3F and # as %23",
+)
 
 const Domain = parsed(parseSite, "must be a domain such as example.com")
 
@@ -79,6 +85,11 @@ export const backendFields = {
   usdPerThousand: setting(Amount, "Your price for 1,000 calls, or for 1,000 credits where the vendor counts those."),
 }
 
+const ownServerFields = {
+  ...backendFields,
+  baseUrl: setting(OwnServer, "Your own server, with user:password@ if it is behind basic auth."),
+}
+
 export const generalFields = {
   allowKeyless: setting(Schema.Boolean, "Fall back on vendors' keyless allowances."),
   merge: setting(Schema.Boolean, "Ask several backends at once and fuse their results."),
@@ -104,7 +115,7 @@ export const generalFields = {
 }
 
 /** One backend's settings: those that all have, and the vendor's own options. */
-export type BackendSettings = Schema.Struct<typeof backendFields>["Type"] & Readonly<Record<string, unknown>>
+export type BackendSettings = Schema.Struct<typeof ownServerFields>["Type"] & Readonly<Record<string, unknown>>
 
 type General = Schema.Struct<typeof generalFields>["Type"]
 
@@ -197,9 +208,10 @@ export const settingsSchema = <const Beside extends Schema.Struct.Fields = {}>(
   const Use = Schema.Array(Schema.Literals(backends.map(({ id }) => id))).check(
     Schema.isMinLength(1, { message: "must name a backend, or be left out" }),
   )
-  const own = backends.map(
-    ({ id, options }) => [id, Schema.optionalKey(Schema.Struct({ ...backendFields, ...options }))] as const,
-  )
+  const own = backends.map(({ id, options, selfHosted, selfHostable }) => {
+    const fields = selfHosted || selfHostable ? ownServerFields : backendFields
+    return [id, Schema.optionalKey(Schema.Struct({ ...fields, ...options }))] as const
+  })
   return Schema.Struct({
     use: setting(Use, "Exactly these backends, in this order. Default: those with a key, then the keyless ones."),
     ...generalFields,

@@ -90,7 +90,9 @@ export const layerDispatcher: Layer.Layer<Dispatcher, never, Planner | Cache | T
         const job = { operation, input, policy }
         const elapsed = yield* stopwatch
         const plan = yield* planner.plan(job, "words" in input ? String(input.words) : JSON.stringify(input))
-        yield* calls.record({ keys: plan.routes.flatMap(({ key }) => key ?? []) })
+        yield* calls.record({
+          keys: plan.routes.flatMap(({ key, login }) => [key ?? [], login?.password ?? []].flat()),
+        })
 
         const key = cacheKeyOf(job, plan.routes)
         const { value, isShared } = yield* fetch(job, plan, elapsed).pipe(

@@ -35,9 +35,11 @@ export const makeKeyring: Effect.Effect<Planner["Service"]["keyring"], never, Se
 
     /** The variable by which the vendor's own clients are pointed at another host than the one that we would ask. */
     const pointingElsewhere = Effect.fnUntraced(function* (backend: Backend, policy: Policy) {
+      const endpoint = endpointOf(backend, policy)
+      const hosts = [endpoint, ...((endpoint === backend.baseUrl && backend.key?.otherHosts) || [])]
       for (const id of backend.key?.endpointVariables ?? []) {
         const secret = yield* secrets.read({ source: "env", id })
-        if (pointsElsewhere(secret && Redacted.value(secret), endpointOf(backend, policy))) return id
+        if (hosts.every((host) => pointsElsewhere(secret && Redacted.value(secret), host))) return id
       }
       return undefined
     })

@@ -5,6 +5,7 @@ import * as Latch from "effect/Latch"
 import * as Redacted from "effect/Redacted"
 import type { Call } from "../../domain/backend/backend.ts"
 import { makeBodyBuffer, OVER_THE_LIMIT } from "../../domain/backend/body.ts"
+import { basicCredentials } from "../../domain/backend/server-url.ts"
 import { parseJson } from "../../domain/input/json.ts"
 import { limits } from "../../domain/limits.ts"
 import type { Route } from "../../domain/routing/routes.ts"
@@ -23,23 +24,26 @@ const MOST_EVENTS = 100_000
 const tooLarge = refusal("upstream", { detail: `its reply is ${OVER_THE_LIMIT}` })
 
 const outgoingOf = (
-  { backend, endpoint, key }: Route,
+  { backend, endpoint, key, login }: Route,
   { path = "", params = {}, headers, body }: WireRequest,
 ): Outgoing => {
   const search = new URLSearchParams(
     Object.entries(params).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]])),
   )
   const header = backend.key?.header
+  const [type, text] =
+    body instanceof URLSearchParams ? ["x-www-form-urlencoded", String(body)] : ["json", JSON.stringify(body)]
   return {
     url: `${endpoint}${path}${search.size > 0 ? `?${search}` : ""}`,
     headers: {
       accept: "application/json",
       "user-agent": `searchlayer/${version}`,
-      ...(body !== undefined && { "content-type": "application/json" }),
+      ...(body !== undefined && { "content-type": `application/${type}` }),
       ...headers,
       ...(key && (header ? { [header]: Redacted.value(key) } : { authorization: `Bearer ${Redacted.value(key)}` })),
+      ...(login && { authorization: `Basic ${basicCredentials(login)}` }),
     },
-    body: body === undefined ? undefined : JSON.stringify(body),
+    body: body === undefined ? undefined : text,
   }
 }
 
@@ -50,8 +54,17 @@ const exchange = Effect.fnUntraced(function* (
   request: WireRequest,
   watcher: Watcher,
 ): Effect.fn.Return<WireReply, Refusal> {
-  const key = route.key ? Redacted.value(route.key) : ""
-  const withoutKey = (text: string): string => (key.length < SHORTEST_REAL_KEY ? text : text.replaceAll(key, "***"))
+  const { key, login } = route
+  const secrets = [
+    key && Redacted.value(key),
+    login && Redacted.value(login.password),
+    login && basicCredentials(login),
+  ]
+  const withoutKey = (text: string): string =>
+    secrets.reduce<string>(
+      (rest, each = "") => (each.length < SHORTEST_REAL_KEY ? rest : rest.replaceAll(each, "***")),
+      text,
+    )
   const decoder = new TextDecoder()
   const complete = Latch.makeUnsafe()
   const events: Array<unknown> = []
