@@ -24,17 +24,21 @@ class Reloaded extends Data.TaggedError("Reloaded") {
   override readonly message = "searchlayer was reloaded; call again."
 }
 
-export const makeBridge = <Services>(layer: Layer.Layer<Services | Calls>): Bridge<Services | Calls> => {
+/** `disposed` makes the error of a call that `dispose` cut short, or that came after it. */
+export const makeBridge = <Services>(
+  layer: Layer.Layer<Services | Calls>,
+  disposed: () => Error = () => new Reloaded(),
+): Bridge<Services | Calls> => {
   const runtime = ManagedRuntime.make(layer)
   let isDisposed = false
 
   const run: Bridge<Services | Calls>["run"] = async (effect, signal) => {
     signal?.throwIfAborted()
-    if (isDisposed) throw new Reloaded()
+    if (isDisposed) throw disposed()
     const exit = await runtime.runPromiseExit(effect, { signal })
     if (Exit.isSuccess(exit)) return exit.value
     signal?.throwIfAborted()
-    throw Cause.hasInterruptsOnly(exit.cause) ? new Reloaded() : Cause.squash(exit.cause)
+    throw Cause.hasInterruptsOnly(exit.cause) ? disposed() : Cause.squash(exit.cause)
   }
 
   return {

@@ -6,12 +6,13 @@ import type { Backend, VendorOptions } from "../backend/backend.ts"
 import { InvalidArguments } from "../errors.ts"
 import { type Decoder, inputDecoder } from "../input/decode.ts"
 import { meansCount } from "../input/names.ts"
+import { type BackendsForCall, OPEN_TO_CALLS, type Use } from "./input.ts"
 import { Amount, backendFields, generalFields, type Overrides } from "./settings.ts"
 
 /** Settings that one call may override. No key, endpoint, price, cap or store is among them. */
 export interface CallOptions {
   /** Exactly these backends, in this order. */
-  readonly use?: ReadonlyArray<string> | undefined
+  readonly use?: Use | undefined
   /** The deadline of the whole call, failover included. */
   readonly timeoutSeconds?: number | undefined
   /** Tokens of text in the answer. */
@@ -29,7 +30,9 @@ export interface CallOptions {
   /** Fall back on vendors' keyless allowances. */
   readonly allowKeyless?: boolean | undefined
   /** Each vendor's own options, by backend. */
-  readonly backends?: Readonly<Record<string, VendorOptions>> | undefined
+  readonly backends?: BackendsForCall | undefined
+  /** A call cannot set a cap: it belongs in the settings. */
+  readonly budget?: never
   /** Who is asking, for the audit. */
   readonly caller?: string | undefined
 }
@@ -53,7 +56,7 @@ const withCount = (options: unknown): unknown => {
   return { ...options, count: Object.entries(options).find(([name]) => meansCount(name))?.[1] }
 }
 
-const openFields = Struct.pick(backendFields, ["timeoutSeconds", "allowKeyless"])
+const openFields = Struct.pick(backendFields, OPEN_TO_CALLS)
 
 const vendorDecoder = ({ id, options, settingsOnly = [] }: Backend): Decoder<VendorOptions> => {
   const closed = [...Object.keys(backendFields).filter((name) => !(name in openFields)), ...settingsOnly]

@@ -142,19 +142,6 @@ export interface Policy extends Required<General> {
   readonly keyPlaces?: Readonly<Record<string, string>>
 }
 
-type KeyInput = string | Redacted.Redacted | KeyReference
-
-type BackendInput = Omit<Schema.Struct<typeof backendFields>["Encoded"], "apiKey"> & {
-  readonly apiKey?: KeyInput | ReadonlyArray<KeyInput>
-}
-
-/** Settings as people write them. In code, a key or the store's URL may already be `Redacted`. */
-export type SettingsInput = Omit<Schema.Struct<typeof generalFields>["Encoded"], "store"> & {
-  readonly use?: ReadonlyArray<string>
-  readonly store?: string | Redacted.Redacted
-  readonly backends?: Readonly<Record<string, BackendInput & Readonly<Record<string, unknown>>>>
-}
-
 export const defaults: Policy = {
   allowKeyless: true,
   merge: false,

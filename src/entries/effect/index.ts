@@ -1,14 +1,9 @@
 // Layers
-export {
-  layer,
-  layerHttpClient,
-  type LayerOptions,
-  layerSecrets,
-  type LayerSettings,
-  type Searchlayer,
-} from "./layer.ts"
+export { layer, layerCore, layerHttpClient, type LayerOptions, layerSecrets, type LayerSettings } from "./layer.ts"
+export type { Searchlayer } from "../../layers/app/library.ts"
 export { layerAudit } from "../../layers/audit/audit.ts"
 export { layerCacheMemory } from "../../layers/cache.ts"
+export { layerStoreMemory } from "../../layers/store/memory.ts"
 export { layerTavilyToolkit, layerWebToolkit, TavilyToolkit, WebToolkit } from "./toolkit.ts"
 
 // Services to call
@@ -24,17 +19,31 @@ export {
   type TavilySearchAnswer,
 } from "../../services/Tavily.ts"
 
-// Services to replace, and two that only appear in types
+// Services to replace
 export { Audit } from "../../services/Audit.ts"
 export { Cache } from "../../services/Cache.ts"
 export { Secrets } from "../../services/Secrets.ts"
-export type { Settings } from "../../services/Settings.ts"
-export type { Transport } from "../../services/Transport.ts"
+export { Store } from "../../services/Store.ts"
+
+// Who is asking, and the services that appear in the layers' types. A class is a value in the bundled declarations
+// even when it is exported as a type, so each is exported as one.
+export { Caller, Calls } from "../../services/Calls.ts"
+export { Transport } from "../../services/Transport.ts"
+export { Settings } from "../../services/Settings.ts"
 
 // Schemas
 export { AuditLine } from "../../domain/usage/audit.ts"
-export { Attempt, Hit, type Page, type Receipt, SearchResult } from "../../domain/results/results.ts"
-export { KeyReference, type SettingsInput } from "../../domain/settings/settings.ts"
+export {
+  Attempt,
+  Hit,
+  type Page,
+  type PartialFailure,
+  type Receipt,
+  SearchResult,
+} from "../../domain/results/results.ts"
+export type { CallOptions } from "../../domain/settings/call-options.ts"
+export type { BackendId, SettingsInput } from "../../domain/settings/input.ts"
+export { KeyReference } from "../../domain/settings/settings.ts"
 export {
   ResearchTask,
   TavilyCrawlInput,

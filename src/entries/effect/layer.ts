@@ -1,31 +1,25 @@
 import * as Effect from "effect/Effect"
 import type * as HttpClient from "effect/http/HttpClient"
 import * as Layer from "effect/Layer"
+import * as Redacted from "effect/Redacted"
 import type { Backend } from "../../domain/backend/backend.ts"
 import { InvalidSettings } from "../../domain/errors.ts"
-import type { SettingsInput } from "../../domain/settings/settings.ts"
-import { quote } from "../../domain/text/mask.ts"
-import { layerApp } from "../../layers/app/app.ts"
-import { builtInBackends } from "../../layers/backends/all.ts"
-import * as Http from "../../layers/transport/http-client.ts"
+import type { SettingsInput, Use } from "../../domain/settings/input.ts"
+import { layerApp, layerOpen } from "../../layers/app/app.ts"
+import { checkSetup, type Searchlayer, type Setup } from "../../layers/app/library.ts"
 import * as Keys from "../../layers/secrets.ts"
-import { policyDecoder } from "../../layers/settings.ts"
+import * as Http from "../../layers/transport/http-client.ts"
 import type { Audit } from "../../services/Audit.ts"
-import { Backends } from "../../services/Backends.ts"
 import type { Cache } from "../../services/Cache.ts"
 import type { Secrets } from "../../services/Secrets.ts"
-import { Settings } from "../../services/Settings.ts"
+import type { Store } from "../../services/Store.ts"
 import type { Transport } from "../../services/Transport.ts"
-import type { Calls } from "../../services/Calls.ts"
-import type { Reader } from "../../services/Reader.ts"
-import type { Search } from "../../services/Search.ts"
-import type { Tavily } from "../../services/Tavily.ts"
 
-/** What `layer` provides: `Search`, `Reader` and `Tavily`, and the `Settings` and `Audit` that the toolkits also need. */
-export type Searchlayer = Search | Reader | Tavily | Settings | Audit | Calls
-
-/** The settings of `layer`. `use` is required, so that an app's queries go only where it says. */
-export type LayerSettings = SettingsInput & { readonly use: ReadonlyArray<string> }
+/** The settings of `layer` and `layerCore`. */
+export interface LayerSettings extends SettingsInput {
+  /** Exactly these backends, in this order. It is required, so that an app's queries go only where it says. */
+  readonly use: Use
+}
 
 /** The app's own parts. The errors and requirements of each layer given here become those of the whole. */
 export interface LayerOptions<
@@ -60,41 +54,41 @@ export const layerHttpClient: Layer.Layer<Transport, never, HttpClient.HttpClien
 /** Keys from the app's `ConfigProvider`, under their variables' names, such as `TAVILY_API_KEY`. */
 export const layerSecrets: Layer.Layer<Secrets> = Layer.fresh(Keys.layerSecrets)
 
-const problemWith = (backends: ReadonlyArray<Backend>): string | undefined => {
-  const ids = backends.map(({ id }) => id)
-  const odd = ids.find((id, index) => !/^[a-z][a-z0-9_-]*$/.test(id) || ids.indexOf(id) < index)
-  return odd === undefined
-    ? undefined
-    : `the backend id ${quote(odd)} must be unique, and a lower-case letter followed by letters, digits, - or _.`
-}
+const withSetup = <A, E, R>(
+  settings: LayerSettings,
+  backends: LayerOptions["backends"],
+  program: (setup: Setup) => Layer.Layer<A, E, R>,
+): Layer.Layer<A, E | InvalidSettings, R> =>
+  Layer.unwrap(Effect.map(Effect.fromResult(checkSetup(settings, backends)), program))
 
-/** An app's settings never change, so wrong ones stop it at its start rather than at its first search. */
-const layerChecked = (settings: LayerSettings): Layer.Layer<Settings, InvalidSettings, Backends> =>
-  Layer.effect(
-    Settings,
-    Effect.gen(function* () {
-      const backends = yield* Backends
-      const problem = problemWith(backends)
-      if (problem !== undefined) return yield* new InvalidSettings({ problem })
-      const policy = yield* Effect.fromResult(policyDecoder(backends)(settings))
-      if (policy.use === undefined)
-        return yield* new InvalidSettings({ problem: 'use is missing: name the backends to ask, such as ["exa"].' })
-      return Settings.of({ current: Effect.succeed(policy) })
-    }),
+/** To ignore a shared store would let each machine spend the whole of a cap. */
+const storeIsNotOurs = Layer.effectContext(
+  Effect.fail(
+    new InvalidSettings({ problem: "layerCore runs on the Store that it is given. For a Redis store, use layer." }),
+  ),
+)
+
+/**
+ * The program with nothing provided, so that `Layer.provide` can fill or mock each part.
+ * Building it checks the settings, and opens no file and no socket.
+ */
+export const layerCore = (
+  settings: LayerSettings,
+  options: Pick<LayerOptions, "backends"> = {},
+): Layer.Layer<Searchlayer, InvalidSettings, HttpClient.HttpClient | Secrets | Cache | Audit | Store> =>
+  withSetup(settings, options.backends, (setup) =>
+    URL.canParse(Redacted.value(setup.policy.store))
+      ? storeIsNotOurs
+      : Layer.provide(layerOpen(setup), layerHttpClient),
   )
 
-/** The whole program. Building it checks the settings, and opens no file and no socket. */
+/** `layerCore` with a default for each part. It needs nothing, so it takes nothing from `Layer.provide`. */
 export const layer = <E1 = never, R1 = never, E2 = never, R2 = never, E3 = never, R3 = never, E4 = never, R4 = never>(
   settings: LayerSettings,
   options: LayerOptions<E1, R1, E2, R2, E3, R3, E4, R4> = {},
 ): Layer.Layer<Searchlayer, InvalidSettings | E1 | E2 | E3 | E4, R1 | R2 | R3 | R4> => {
-  const { backends = [], transport = Layer.fresh(Http.layerFetch), secrets = layerSecrets } = options
-  const kept = builtInBackends.filter(({ id }) => !backends.some((own) => own.id === id))
-  return layerApp<InvalidSettings | E1 | E2 | E3 | E4, R1 | R2 | R3 | R4>({
-    ...options,
-    settings: layerChecked(settings),
-    backends: [...kept, ...backends],
-    transport,
-    secrets,
-  })
+  const { transport = Layer.fresh(Http.layerFetch), secrets = layerSecrets } = options
+  return withSetup(settings, options.backends, (setup) =>
+    layerApp<E1 | E2 | E3 | E4, R1 | R2 | R3 | R4>({ ...options, ...setup, transport, secrets }),
+  )
 }

@@ -4,11 +4,21 @@ import * as Toolkit from "effect/ai/Toolkit"
 import * as Effect from "effect/Effect"
 import type * as JsonSchema from "effect/JsonSchema"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
+import { defaults } from "../../domain/settings/settings.ts"
+import type { ToolNames } from "../../domain/settings/types.generated.ts"
+import { layerAudit } from "../../layers/audit/audit.ts"
+import { layerCalls } from "../../layers/calls.ts"
 import { type BuiltInTool as Tool, toolsOf } from "../../layers/tools/all.ts"
 import { layerTools } from "../../layers/tools/tools.ts"
+import { Backends } from "../../services/Backends.ts"
+import { Calls } from "../../services/Calls.ts"
+import type { Reader } from "../../services/Reader.ts"
+import type { Search } from "../../services/Search.ts"
+import { Settings } from "../../services/Settings.ts"
+import type { Tavily } from "../../services/Tavily.ts"
 import { Tools } from "../../services/Tools.ts"
-import type { Searchlayer } from "./layer.ts"
 
 /** Takes any JSON, and answers in text. A failure is text too, and goes back to the model. */
 type TextTool<Name extends string> = AiTool.Tool<
@@ -24,8 +34,8 @@ type TextTool<Name extends string> = AiTool.Tool<
 >
 type TextTools<Names extends string> = { readonly [Name in Names]: TextTool<Name> }
 
-type WebName = "web_search" | "web_read"
-type TavilyName = `tavily_${"search" | "extract" | "crawl" | "map" | "research"}`
+type WebName = ToolNames["web"]
+type TavilyName = ToolNames["tavily"]
 
 const webTools = toolsOf("library").filter(({ vendor }) => vendor === undefined)
 const tavilyTools = toolsOf("library").filter(({ vendor }) => vendor === "tavily")
@@ -49,10 +59,25 @@ const toAiTool = (tool: Tool): AiTool.Any =>
 const toolkitOf = <Names extends string>(tools: ReadonlyArray<Tool>): Toolkit.Toolkit<TextTools<Names>> =>
   Toolkit.make(...tools.map(toAiTool)) as Toolkit.Any as Toolkit.Toolkit<TextTools<Names>>
 
-const layerHandlers = <Names extends string>(
+const layerUnaudited = Layer.provide(Layer.fresh(layerCalls), [
+  Layer.succeed(Settings, { current: Effect.succeed(defaults) }),
+  Layer.succeed(Backends, []),
+  layerAudit(),
+])
+
+/** The program's own `Calls`, so that a call is audited under its tool's name. Mocked services come with none. */
+const layerAnyCalls: Layer.Layer<Calls> = Layer.unwrap(
+  Effect.map(
+    Effect.serviceOption(Calls),
+    Option.match({ onSome: (calls) => Layer.succeed(Calls, calls), onNone: () => layerUnaudited }),
+  ),
+)
+
+/** `Needs` is the services that these tools call, which the list of all tools does not tell apart. */
+const layerHandlers = <Names extends string, Needs>(
   toolkit: Toolkit.Toolkit<TextTools<Names>>,
   tools: ReadonlyArray<Tool>,
-): Layer.Layer<AiTool.HandlersFor<TextTools<Names>>, never, Searchlayer> =>
+): Layer.Layer<AiTool.HandlersFor<TextTools<Names>>, never, Needs> =>
   toolkit
     .toLayer(
       Effect.map(Tools, ({ call }) => {
@@ -67,23 +92,29 @@ const layerHandlers = <Names extends string>(
         return handlers as unknown as Toolkit.HandlersFrom<TextTools<Names>>
       }),
     )
-    .pipe(Layer.provide(layerTools(tools)))
+    .pipe(
+      Layer.provide(
+        layerTools(tools) as Layer.Layer<Tools, never, unknown> as Layer.Layer<Tools, never, Needs | Calls>,
+      ),
+      Layer.provide(layerAnyCalls),
+      Layer.fresh,
+    )
 
 /** `web_search` and `web_read` for `effect/ai`. Arguments are read leniently, and the model is told of a failure. */
 export const WebToolkit: Toolkit.Toolkit<TextTools<WebName>> = toolkitOf(webTools)
 
 /** The handlers of `WebToolkit`. */
-export const layerWebToolkit: Layer.Layer<AiTool.HandlersFor<TextTools<WebName>>, never, Searchlayer> = layerHandlers(
-  WebToolkit,
-  webTools,
-)
+export const layerWebToolkit: Layer.Layer<
+  AiTool.HandlersFor<TextTools<WebName>>,
+  never,
+  Search | Reader
+> = layerHandlers(WebToolkit, webTools)
 
-/** The five Tavily tools for `effect/ai`. One `tavily_research` can cost 250 credits. */
+/** The Tavily tools for `effect/ai`. One `tavily_research` can cost 250 credits. */
 export const TavilyToolkit: Toolkit.Toolkit<TextTools<TavilyName>> = toolkitOf(tavilyTools)
 
 /** The handlers of `TavilyToolkit`. */
-export const layerTavilyToolkit: Layer.Layer<
-  AiTool.HandlersFor<TextTools<TavilyName>>,
-  never,
-  Searchlayer
-> = layerHandlers(TavilyToolkit, tavilyTools)
+export const layerTavilyToolkit: Layer.Layer<AiTool.HandlersFor<TextTools<TavilyName>>, never, Tavily> = layerHandlers(
+  TavilyToolkit,
+  tavilyTools,
+)

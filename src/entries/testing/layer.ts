@@ -1,15 +1,15 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Backend } from "../../domain/backend/backend.ts"
-import type { SettingsInput } from "../../domain/settings/settings.ts"
+import type { SettingsInput } from "../../domain/settings/input.ts"
 import { refusal } from "../../domain/backend/wire.ts"
 import { layerApp } from "../../layers/app/app.ts"
+import type { Searchlayer } from "../../layers/app/library.ts"
 import { layerSettings } from "../../layers/settings.ts"
 import type { Audit } from "../../services/Audit.ts"
 import type { Cache } from "../../services/Cache.ts"
 import type { Secrets } from "../../services/Secrets.ts"
 import { Transport } from "../../services/Transport.ts"
-import type { Searchlayer } from "../effect/layer.ts"
 import { memorySecrets } from "./memory.ts"
 
 /** What a test's program is made of. */

@@ -57,24 +57,34 @@ export type App =
   | Transport
   | Backends
 
-/** The whole program. Building it opens no file and no socket. */
-export const layerApp = <E = never, R = never>({
+/** What the program keeps its state in, and reaches the world by. */
+type Outside = Transport | Secrets | Cache | Audit | Store
+
+// Layers are shared by identity, so without `fresh` a second program in one app would run on the first one's settings.
+
+const layerBasis = <E>({
   settings,
-  secrets,
-  transport,
-  stateFolder,
   backends = builtInBackends,
-  cache,
-  audit,
-}: Parts<E, R>): Layer.Layer<App, E, R> =>
-  Layer.mergeAll(layerSearch, layerReader, layerTavily).pipe(
-    Layer.provideMerge(layerDispatcher),
-    Layer.provideMerge(Layer.mergeAll(layerPlanner, layerHealth, layerBudget)),
-    // Layers are shared by identity, so a second program in one app would otherwise run on the first one's settings.
-    Layer.fresh,
+}: Pick<Parts<E>, "settings" | "backends">): Layer.Layer<Calls | Settings | Backends, E, Audit> =>
+  Layer.fresh(layerCalls).pipe(Layer.provideMerge(settings), Layer.provideMerge(Layer.succeed(Backends, backends)))
+
+const layerServices = Layer.mergeAll(layerSearch, layerReader, layerTavily).pipe(
+  Layer.provideMerge(layerDispatcher),
+  Layer.provideMerge(Layer.mergeAll(layerPlanner, layerHealth, layerBudget)),
+  Layer.fresh,
+)
+
+/** The program with nothing provided. */
+export const layerOpen = <E>(
+  parts: Pick<Parts<E>, "settings" | "backends">,
+): Layer.Layer<Exclude<App, Outside>, E, Outside> => Layer.provideMerge(layerServices, layerBasis(parts))
+
+/** The same, on the store that its settings name. Building it opens no file and no socket. */
+export const layerApp = <E = never, R = never>(parts: Parts<E, R>): Layer.Layer<App, E, R> => {
+  const { secrets, transport, stateFolder, cache, audit } = parts
+  return layerOpen(parts).pipe(
     Layer.provideMerge<R | Store, E, Cache>(cache ?? Layer.fresh(layerCache)),
-    Layer.provideMerge(layerStore(stateFolder)),
-    Layer.provideMerge(Layer.fresh(layerCalls)),
-    Layer.provideMerge(Layer.mergeAll(settings, secrets, transport, audit ?? layerAudit(stateFolder))),
-    Layer.provideMerge(Layer.succeed(Backends, backends)),
+    Layer.provideMerge(Layer.provide(layerStore(stateFolder), layerBasis(parts))),
+    Layer.provideMerge(Layer.mergeAll(secrets, transport, audit ?? layerAudit(stateFolder))),
   )
+}
