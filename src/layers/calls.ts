@@ -88,7 +88,7 @@ export const layerCalls: Layer.Layer<Calls, never, Settings | Audit | Backends> 
       audited,
       policy: Effect.fnUntraced(function* (options, defaults) {
         const current = (yield* Running)?.policy ?? (yield* settings.current)
-        return override(override(current, defaults), options && (yield* Effect.fromResult(decodeOverrides(options))))
+        return override(override(current, defaults), yield* Effect.fromResult(decodeOverrides(options ?? {})))
       }),
       record,
       note: (text) => record({ notes: [text] }),

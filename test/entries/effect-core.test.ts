@@ -211,9 +211,8 @@ describe("an app's backend", () => {
   ])("that %s gives way to the next, and the logger gets the cause", ([, backend, cause]) =>
     Effect.gen(function* () {
       const { run, logged } = failover(backend)
-      const { results, notes } = yield* run(calls.search({ after: "2020-01-01" }))
+      const { results } = yield* run(calls.search({ after: "2020-01-01" }))
       expect(results[0].backends).toEqual(["tavily"])
-      expect(notes.join()).toContain("wiki")
       expect(logged.join()).toContain(cause)
     }),
   )

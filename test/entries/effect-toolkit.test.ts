@@ -6,9 +6,12 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
 import {
+  Caller,
   layerTavilyToolkit,
   layerWebToolkit,
+  Reader,
   refusal,
+  Search,
   TavilyToolkit,
   WebToolkit,
 } from "../../src/entries/effect/index.ts"
@@ -18,7 +21,10 @@ import { webSearch } from "../../src/layers/tools/web.ts"
 const toolkit = Toolkit.merge(WebToolkit, TavilyToolkit)
 
 /** What comes back to a model that makes this one tool call. */
-const modelCalls = (name, params, options) => {
+const modelCalls = (name, params, options) =>
+  callOn(toolkit, Layer.provide(Layer.merge(layerWebToolkit, layerTavilyToolkit), layerTest(options)), name, params)
+
+const callOn = (toolkit, handlers, name, params) => {
   const model = LanguageModel.make({
     generateText: () => Effect.succeed([{ type: "tool-call", id: "1", name, params }]),
     streamText: () => Stream.empty,
@@ -26,7 +32,7 @@ const modelCalls = (name, params, options) => {
   return LanguageModel.generateText({ prompt: "Look it up.", toolkit }).pipe(
     Effect.map(({ toolResults }) => toolResults[0]),
     Effect.provideServiceEffect(LanguageModel.LanguageModel, model),
-    Effect.provide(Layer.provide(Layer.merge(layerWebToolkit, layerTavilyToolkit), layerTest(options))),
+    Effect.provide(handlers),
   )
 }
 
@@ -39,7 +45,7 @@ it("offers the tools under the names that its types give, as the hosts define th
   expect(Tool.getJsonSchema(WebToolkit.tools.web_search)).toEqual(webSearch.parameters.jsonSchema())
 })
 
-it.effect("mends a model's arguments, answers in text, and audits the call once", () =>
+it.effect("coerces a model's arguments, answers in text, and audits the call once", () =>
   Effect.gen(function* () {
     const [one, audit] = [scripted("one", { search: results("https://a.example/") }), memoryAudit()]
     const reply = yield* modelCalls("web_search", { Queries: "effect", count: "900" }, { backends: [one], audit })
@@ -70,5 +76,29 @@ it.effect("tells the model of a failure, and of what to send", () =>
       isFailure: true,
       encodedResult: expect.stringContaining("query is missing"),
     })
+  }),
+)
+
+it.effect("audits a call under the caller that the app has set", () =>
+  Effect.gen(function* () {
+    const [backends, audit] = [[scripted("one", { search: results() })], memoryAudit()]
+    yield* Effect.provideService(modelCalls("web_search", { query: "q" }, { backends, audit }), Caller, "user-7")
+    expect(audit.lines).toMatchObject([{ tool: "web_search", caller: "user-7" }])
+  }),
+)
+
+it.effect("runs on a mocked Search and Reader alone, and passes their notes on", () =>
+  Effect.gen(function* () {
+    const page = { url: "https://a.example/", text: "Mocked." }
+    const receipt = { cached: false, costUsd: 0, notes: ["A note."], attempts: [] }
+    const handlers = Layer.provide(layerWebToolkit, [
+      Layer.mock(Search, {
+        searchMany: ([query]) => Effect.succeed({ ...receipt, searches: [{ query, results: [page] }], failed: [] }),
+      }),
+      Layer.mock(Reader, { read: () => Effect.succeed({ ...receipt, pages: [page], failed: [] }) }),
+    ])
+    for (const [name, params] of Object.entries({ web_search: { query: "q" }, web_read: { url: page.url } }))
+      expect((yield* callOn(WebToolkit, handlers, name, params)).result).toMatch(/^Note: A note\.\n[^]*> Mocked\.$/)
+    expect((yield* callOn(WebToolkit, handlers, "web_search", {})).result).toContain("query is missing")
   }),
 )

@@ -87,3 +87,41 @@ it("a script's steps must fit their operation", () => {
   // @ts-expect-error: a page is not a list of hits
   scripted("one", { search: page })
 })
+
+it("layerCore lists what it needs, and the web toolkit needs two services", () => {
+  expectTypeOf<Layer.Services<ReturnType<typeof Library.layerCore>>>().toEqualTypeOf<
+    HttpClient.HttpClient | Library.Secrets | Library.Cache | Library.Audit | Library.Store
+  >()
+  expectTypeOf<Layer.Services<typeof Library.layerWebToolkit>>().toEqualTypeOf<Library.Search | Library.Reader>()
+})
+
+it("the settings know each built-in backend and its options, and leave room for the app's own", () => {
+  const anyIds: Array<string> = ["wiki"]
+  expectTypeOf<"exa" | "tavily">().toExtend<Library.BackendId>()
+  Library.layer({ use: anyIds, backends: { wiki: { baseUrl: "http://localhost", space: 7 } } })
+  Library.layer({ use: ["exa", "wiki"], backends: { exa: { type: "fast", apiKey: process.env["KEY"] } } })
+  // @ts-expect-error: not one of Exa's kinds of search
+  Library.layer({ use: ["exa"], backends: { exa: { type: "slow" } } })
+  // @ts-expect-error: Tavily's option, not Exa's
+  Library.layer({ use: ["exa"], backends: { exa: { searchDepth: "basic" } } })
+  // @ts-expect-error: the settings that every backend has are typed for the app's own too
+  Library.layer({ use: ["wiki"], backends: { wiki: { enabled: "yes" } } })
+})
+
+it("a call's options take a vendor's options, and no key, endpoint or cap", () => {
+  const options = (given: Library.SearchOptions) => given
+  options({ use: ["tavily"], caller: "me", backends: { tavily: { searchDepth: "fast" }, wiki: { space: 7 } } })
+  const [capped, moved] = [{ count: 3, budget: {} }, { backends: { exa: { timeoutSeconds: 3, baseUrl: "http://a" } } }]
+  // @ts-expect-error: a cap, even in a variable
+  options(capped)
+  // @ts-expect-error: an endpoint, even in a variable
+  options(moved)
+  // @ts-expect-error: a key
+  options({ backends: { tavily: { apiKey: "key" } } })
+  // @ts-expect-error: a key of the app's own backend
+  options({ backends: { wiki: { apiKey: "key" } } })
+  // @ts-expect-error: a price
+  options({ backends: { tavily: { usdPerThousand: 0 } } })
+  // @ts-expect-error: no such depth
+  options({ backends: { tavily: { searchDepth: "deep" } } })
+})

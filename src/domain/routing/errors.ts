@@ -76,6 +76,8 @@ const KINDS: Readonly<Record<BackendError["_tag"], readonly [Refusal["kind"], Re
 
 export const refusalOf = (error: BackendError | Refusal): Refusal => {
   if (error._tag === "Refusal") return error
+  // An app's backend failed with something of its own. As a defect it reaches the logger whole.
+  if (!Object.hasOwn(KINDS, error._tag)) throw error
   const [kind, reason] = KINDS[error._tag]
   const { status, detail, cure } = error
   return refusal(kind, {

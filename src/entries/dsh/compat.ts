@@ -145,7 +145,7 @@ export const TAVILY_SEARCH_SECONDS = 45
 export const tavilyOptions = ({ count, searchDepth, requestSeconds }: TavilyDefaults): ToolOptions => ({
   count,
   timeoutSeconds: requestSeconds,
-  backends: { tavily: { searchDepth } },
+  backends: { tavily: { searchDepth: searchDepth as typeof SearchDepth.Type } },
 })
 
 /** The arguments that @zx06/tavily filled in where a call left them out. */

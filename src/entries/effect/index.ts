@@ -25,8 +25,8 @@ export { Cache } from "../../services/Cache.ts"
 export { Secrets } from "../../services/Secrets.ts"
 export { Store } from "../../services/Store.ts"
 
-// Who is asking, and the services that appear in the layers' types. A class is a value in the bundled declarations
-// even when it is exported as a type, so each is exported as one.
+// Who is asking, and the program's inner services. The bundled declarations make every class a value, so none may be
+// exported as a type alone.
 export { Caller, Calls } from "../../services/Calls.ts"
 export { Transport } from "../../services/Transport.ts"
 export { Settings } from "../../services/Settings.ts"

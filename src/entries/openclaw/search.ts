@@ -56,7 +56,7 @@ export const searchParameters = parameters(SearchArgs)
 
 const optionsOf = (args: typeof SearchArgs.Type): SearchOptions => {
   const domains = args.domain_filter?.map((domain) => domain.trim()) ?? []
-  const { need_content: needContent, ori_question: oriQuestion } = args
+  const deepseek = { needContent: args.need_content, oriQuestion: args.ori_question }
   return {
     country: args.country,
     language: args.language ?? args.search_lang,
@@ -68,7 +68,7 @@ const optionsOf = (args: typeof SearchArgs.Type): SearchOptions => {
     // A model fills a field that it does not want with 0.
     maxTokens: args.max_tokens || undefined,
     maxTokensPerResult: args.max_tokens_per_page || undefined,
-    backends: { deepseek: { needContent, oriQuestion } },
+    backends: { deepseek },
   }
 }
 

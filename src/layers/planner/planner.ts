@@ -44,17 +44,13 @@ const shareOf = (job: Job, backend: Backend, { keys, problems }: Keyring): Effec
       cure: keyCure(backend),
     })
     return Effect.succeed({ routes, unusable, idleKeys: problems.length > 0 ? [`a key of ${id} cannot be used`] : [] })
-  }).pipe(
-    // A fault in one backend's code must not keep the next from answering.
-    Effect.catchDefect((defect) =>
-      Effect.as(Effect.logError(`The backend ${backend.id} failed.`, defect), {
-        unusable: new UpstreamFailure({
-          backend: backend.id,
-          detail: "its own code threw, and the logger has the cause",
-        }),
-      }),
-    ),
-  )
+  })
+
+/** A fault in one backend's code must not keep the next from answering. */
+const faultyShare = ({ id }: Backend, defect: unknown): Effect.Effect<Share> =>
+  Effect.as(Effect.logError(`The backend ${id} failed.`, defect), {
+    unusable: new UpstreamFailure({ backend: id, detail: "its own code threw, and the logger has the cause" }),
+  })
 
 /** Why a job has no route at all. */
 const noRoute = (
@@ -95,7 +91,10 @@ export const layerPlanner: Layer.Layer<Planner, never, Backends | Secrets> = Lay
         return yield* new InvalidSettings({ problem: `${quote(unknown)} is not a backend.${didYouMean(unknown, ids)}` })
 
       const shares = yield* Effect.forEach(allowedBackends(backends, policy), (backend) =>
-        Effect.flatMap(keyring(backend, policy), (keys) => shareOf(job, variantOf(backend, policy), keys)),
+        Effect.suspend(() => keyring(backend, policy)).pipe(
+          Effect.flatMap((keys) => shareOf(job, variantOf(backend, policy), keys)),
+          Effect.catchDefect((defect) => faultyShare(backend, defect)),
+        ),
       )
       const able = backends.filter((backend) => can(job, backend))
       const routes = inOrder(

@@ -52,8 +52,8 @@ export const layerTavily: Layer.Layer<Tavily, never, Dispatcher | Calls> = Layer
     ): ((input: Input, options?: ResearchOptions) => Effect.Effect<A & Receipt, SearchError>) => {
       const decode = inputDecoder(schema)
       return Effect.fnUntraced(
-        function* (input: Input, options: ResearchOptions = {}) {
-          return yield* run(yield* Effect.fromResult(decode(input)), yield* policyOf(name, options), options)
+        function* (input: Input, options?: ResearchOptions) {
+          return yield* run(yield* Effect.fromResult(decode(input)), yield* policyOf(name, options), options ?? {})
         },
         calls.audited(`tavily_${name}`, `Tavily.${name}`),
       )

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { InvalidArguments } from "../../domain/errors.ts"
+import type { Receipt } from "../../domain/results/results.ts"
 import { flatten } from "../../domain/text/clean.ts"
 import { quote } from "../../domain/text/mask.ts"
 import { Calls } from "../../services/Calls.ts"
@@ -26,7 +27,10 @@ export const layerTools = <R>(tools: ReadonlyArray<Tool<unknown, object, R>>): L
               const known = tool.parameters.names().join(", ")
               yield* calls.note(`Ignored ${ignored.slice(0, 10).map(quote).join(", ")}: this tool takes ${known}.`)
             }
-            return yield* tool.run(args, options)
+            const answer: Partial<Receipt> = yield* tool.run(args, options)
+            // A service that an app replaced has its notes in its answer alone.
+            yield* calls.record({ notes: answer.notes ?? [] })
+            return answer
           })
           const answer = yield* calls.audited(name)(run, raw, options)
           const body = tool.render(answer)
