@@ -171,7 +171,8 @@ describe("limits", () => {
     expect(read(`<ul>${"<li><p><b>item".repeat(2_000)}</ul>`).text).toContain("- **item**\n- **item**")
   })
 
-  it("refuses too many elements", () => {
+  it("refuses too many elements or characters", () => {
+    expect(attempt("a".repeat(contentLimits.htmlCharacters + 1))).toBe("too-large")
     expect(attempt("<br>".repeat(contentLimits.htmlElements + 1))).toBe("too-large")
   })
 
@@ -190,7 +191,7 @@ describe("limits", () => {
     [`<base href="/${"a".repeat(1_900)}/">`, "<p>Some words and <a href=b>c</a>."],
     [`<table><tr><th>a<th>b<tr>${`<td rowspan=99999>${"a".repeat(500)}`.repeat(20)}`, "<tr><td>abc"],
   ])("stays in proportion on flood %#", (start, piece) => {
-    expect(read(start + flood(piece)).text.length).toBeLessThan(10_000_000)
+    expect(read(start + flood(piece).slice(0, 900_000)).text.length).toBeLessThan(10_000_000)
   })
 
   it("loses no word of a tiny page, and keeps their order, however broken its tags", () => {

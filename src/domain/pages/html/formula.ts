@@ -27,5 +27,7 @@ export const formulaOf = (element: Element): string | undefined => {
   }
   if (tag !== "math") return undefined
   const source = find(element, (each) => each.attributes["encoding"] === "application/x-tex")
-  return attribute(element, "alttext") ?? (source ? textOf(source) : texOf(element))
+  return (
+    attribute(element, "alttext") ?? (source || element.length > 2_000 ? textOf(source ?? element) : texOf(element))
+  )
 }

@@ -15,8 +15,9 @@ interface Container {
   hasStarted: boolean
 }
 
-/** Deeper containers add no mark, or the marks could outweigh the text. */
+// Past these, text gets no more marks, or they could outweigh it many times.
 const WIDEST_INDENT = 16
+const LONGEST_INDENTED = 200_000
 
 const containersOf = (regions: ReadonlyArray<Region>): Array<Container | undefined> => {
   const containers: Array<Container | undefined> = []
@@ -134,7 +135,7 @@ export function* writeMarkdown(
     if (index % 500 === 499) yield
     const text = writeBlock(block, targets, targetOf)
     if (text === "") continue
-    const container = containers[block.region.index]
+    const container = text.length < LONGEST_INDENTED ? containers[block.region.index] : undefined
     let shared = container
     while (shared?.hasStarted === false) shared = shared.parent
     const isNextItem = container?.list !== undefined && container.list === previous?.list && !container.hasStarted

@@ -58,6 +58,7 @@ const ignore = (): void => {}
 
 /** A tree of what a reader could see, or the limit that the page passes. */
 export function* parse(source: string): Steps<Document | "too-deep" | "too-large"> {
+  if (source.length > contentLimits.htmlCharacters) return "too-large"
   // To a browser this opens a comment that the next ">" ends. The tokenizer would skip all up to "]]>".
   const html = source.replaceAll("<![CDATA[", "<![")
   const root: Element = { tag: "", attributes: {}, children: [], isBlock: true, length: 0 }
@@ -69,7 +70,15 @@ export function* parse(source: string): Steps<Document | "too-deep" | "too-large
   let [elements, foreignDepth] = [0, 0]
   let refusal: "too-deep" | "too-large" | undefined
 
+  // The tokenizer gives a run of text in many pieces, so it is cut from the page once, when it ends.
+  let [textStart, textEnd] = [0, 0]
+  const takeText = (next: number): void => {
+    text += html.slice(textStart, textEnd)
+    textStart = textEnd = next
+  }
+
   const endText = (): void => {
+    takeText(textEnd)
     if (text === "") return
     if (!NOT_TEXT.has(current.tag)) {
       if (text.includes("&")) text = decodeHTML(text)
@@ -143,7 +152,10 @@ export function* parse(source: string): Steps<Document | "too-deep" | "too-large
   const tokenizer = new Tokenizer(
     { decodeEntities: false },
     {
-      ontext: (from, to) => (text += html.slice(from, to)),
+      ontext: (from, to) => {
+        if (from !== textEnd) takeText(from)
+        textEnd = to
+      },
       onopentagname: (from, to) => {
         tag = html.slice(from, to).toLowerCase()
         attributes = {}

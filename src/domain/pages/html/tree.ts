@@ -32,7 +32,8 @@ export const attribute = (element: Element, name: Attribute): string | undefined
   return value?.includes("&") ? decodeHTMLAttribute(value) : value
 }
 
-export const textOf = (node: Node): string => (typeof node === "string" ? node : node.children.map(textOf).join(""))
+export const textOf = (node: Node): string =>
+  typeof node === "string" ? node : node.children.reduce<string>((text, child) => text + textOf(child), "")
 
 /** The first element inside `element` that passes the test. */
 export const find = (element: Element, test: (each: Element) => boolean): Element | undefined => {

@@ -5,7 +5,7 @@ const EXPLANATIONS = {
   "unsupported-type": "it is not HTML, text, JSON or a PDF",
   "needs-script": "a script draws its content",
   "too-deep": `its HTML is nested more than ${contentLimits.htmlDepth} deep`,
-  "too-large": `its HTML has more than ${contentLimits.htmlElements.toLocaleString("en-US")} elements`,
+  "too-large": `its HTML has more than ${contentLimits.htmlElements} elements or ${contentLimits.htmlCharacters} characters`,
   "too-slow": `it took more than ${contentLimits.seconds} seconds to turn into text`,
   "pdf-too-large": `the PDF needs more than ${contentLimits.pdfMegabytes} MB of memory`,
   "pdf-encrypted": "the PDF needs a password",
