@@ -61,7 +61,8 @@ export const settingsFile = (path: string, required: boolean): Effect.Effect<unk
       return Result.fail(new InvalidSettings({ problem: `${path} is not UTF-8 text. Save it as UTF-8.` }))
     if (/^(?:\s|\/\/.*(?:[\r\n]|$))*$/.test(text)) return Result.succeed({})
     return Result.mapError(
-      Json5.parse(text),
+      // Settings that are copied from a chat or a page come with the fence of their code block.
+      Json5.parse(text.replace(/^\uFEFF?```\w*[ \t]*$/gm, "")),
       ({ message }) => new InvalidSettings({ problem: `${path}: ${syntaxProblem(text, message)}` }),
     )
   })

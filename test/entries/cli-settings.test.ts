@@ -102,6 +102,13 @@ it.each([
   expect(error.message).toMatch(words)
 })
 
+it("opens settings that were pasted with their Markdown fence", async () => {
+  const { configure, json } = home()
+  const settings = { count: 2, backends: { searxng: { baseUrl: up.baseUrl("searxng") } } }
+  configure(`\ufeff\`\`\`json5\r\n${JSON.stringify(settings)}\r\n\`\`\`\r\n`)
+  expect((await json(["search", "q"])).results).toHaveLength(2)
+})
+
 it.each(["--limit", "--max-results", "--max_results", "--numResults"])("%s is --count for a search", (flag) => {
   expect(readCommandLine(["search", "q", flag, "3"])).toMatchObject({ operands: ["q"], flags: { count: "3" } })
 })

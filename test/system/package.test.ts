@@ -17,6 +17,19 @@ afterAll(() => upstream.close())
 const tool = (name, args, options) => succeeded(run(join(checkout, "node_modules/.bin", name), args, options))
 const read = (...path) => readFileSync(join(...path), "utf8")
 
+// The other exports are loaded by DSH, and are not for importing.
+const typedEntries = Object.entries(JSON.parse(read(checkout, "package.json")).exports).flatMap(([path, { types }]) =>
+  types ? [path.slice(2)] : [],
+)
+
+function link(app, names) {
+  // From the checkout, since there is no registry here.
+  for (const name of names) {
+    mkdirSync(dirname(join(app, "node_modules", name)), { recursive: true })
+    symlinkSync(join(checkout, "node_modules", name), join(app, "node_modules", name))
+  }
+}
+
 function searchWith(project, settings) {
   const home = tempDir("settings")
   writeFileSync(join(home, "config.json"), JSON.stringify(settings))
@@ -33,9 +46,8 @@ describe("the tarball", () => {
     expect(messages.filter((message) => !isAboutPage(message))).toEqual([])
   })
 
-  // The other two exports are loaded by DSH, and are not for importing.
   it("has types that resolve for its library entries", async () => {
-    const args = [await tarball(), "--profile", "esm-only", "--entrypoints", "./effect", "./testing"]
+    const args = [await tarball(), "--profile", "esm-only", "--entrypoints", ...typedEntries.map((name) => `./${name}`)]
     expect((await tool("attw", args)).stdout).toContain("searchlayer/testing")
   })
 
@@ -75,6 +87,51 @@ describe("the command, installed without scripts", () => {
   })
 })
 
+describe("the Promise API, in an app without Effect", () => {
+  const program = `import { createSearchlayer, type SearchlayerError, type SearchResult } from "searchlayer/promise"
+
+    const backends = { tavily: { baseUrl: process.env["URL"], searchDepth: "advanced" } } as const
+    const web = createSearchlayer({ use: ["tavily"], backends })
+    const { results } = await web.search("tides", { count: 2, signal: AbortSignal.timeout(20_000) })
+    const first: SearchResult | undefined = results[0]
+    const { pages } = await web.read(first?.url ?? "")
+    const text = await web.tools[0]?.execute({ query: "moon" })
+    // @ts-expect-error: a call cannot move a key
+    const moved = web.search("q", { backends: { tavily: { baseUrl: "https://a.example" } } })
+    const tag = await moved.catch((error: SearchlayerError) => error._tag)
+    // @ts-expect-error: a result has no such field
+    void first?.link
+    // @ts-expect-error: no such depth
+    void (() => createSearchlayer({ use: ["tavily"], backends: { tavily: { searchDepth: "deep" } } }))
+    // It is not closed, and must let the process end all the same.
+    console.log(JSON.stringify([results.length, pages.length, text?.includes("[1] https:"), tag]))`
+  let app
+
+  beforeAll(async () => {
+    app = (await installProject(await tarball())).dir
+    link(app, ["@types/node"])
+    writeFileSync(join(app, "main.ts"), program)
+  })
+
+  it("type-checks, its own declarations included", async () => {
+    expect(read(app, "node_modules/searchlayer/dist/promise.d.ts")).not.toMatch(/^import|import\(|\bany\b[^ ]/m)
+    const compilerOptions = { strict: true, module: "NodeNext", lib: ["ES2022"], types: ["node"], noEmit: true }
+    writeFileSync(join(app, "tsconfig.json"), JSON.stringify({ compilerOptions }))
+    expect((await tool("tsc", [], { cwd: app })).stdout).toBe("")
+  })
+
+  it.each([
+    ["24", () => process.execPath],
+    ["20.20", () => installed("node20")],
+  ])("runs on Node %s", async (_, node) => {
+    writeFileSync(join(app, "main.js"), ts.transpile(program, { module: "esnext", target: "es2022" }))
+    const env = { URL: upstream.baseUrl("tavily"), TAVILY_API_KEY: "tvly-key" }
+    const finished = await run(node(), ["main.js"], { cwd: app, env })
+    expect(finished).toMatchObject({ status: 0, stdout: '[2,1,true,"InvalidArguments"]\n', stderr: "" })
+    expect(upstream.requests()[0]).toMatchObject({ key: "tvly-key", body: { search_depth: "advanced" } })
+  })
+})
+
 describe("the library, in an app with its own Effect", () => {
   const docs = read(checkout, "docs/library.md")
   const blocks = [...docs.matchAll(/^```(\w*)\n([^]*?)^```$/gm)].map(([, language, code]) => ({ language, code }))
@@ -85,11 +142,7 @@ describe("the library, in an app with its own Effect", () => {
 
   beforeAll(async () => {
     app = (await installProject(await tarball())).dir
-    // Linked from the checkout, since there is no registry here.
-    for (const name of ["effect", "vitest", "@effect/vitest", "@types/node"]) {
-      mkdirSync(dirname(join(app, "node_modules", name)), { recursive: true })
-      symlinkSync(join(checkout, "node_modules", name), join(app, "node_modules", name))
-    }
+    link(app, ["effect", "vitest", "@effect/vitest", "@types/node", "ai"])
     cpSync(join(checkout, "examples"), app, { recursive: true })
     for (const [index, { language, code }] of blocks.entries())
       if (language === "ts") write(`docs-${index}${code.includes("@effect/vitest") ? ".test" : ""}.ts`, code)
@@ -108,19 +161,23 @@ describe("the library, in an app with its own Effect", () => {
     expect((await tool("tsc", [], { cwd: app })).stdout).toBe("")
   })
 
-  it("has a doc comment on every export", () => {
-    const entries = ["effect", "testing"].map((name) => join(app, `node_modules/searchlayer/dist/${name}.d.ts`))
-    const program = ts.createProgram(entries, { module: ts.ModuleKind.NodeNext, types: [] })
-    const checker = program.getTypeChecker()
-    const exported = entries.flatMap((path) =>
-      checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(path))),
-    )
-    const isBare = (symbol) =>
-      (symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol).getDocumentationComment(checker)
-        .length === 0
-    expect(exported.map(({ name }) => name)).toEqual(expect.arrayContaining(["layer", "Backend", "scripted"]))
-    expect(exported.filter(isBare).map(({ name }) => name)).toEqual([])
-  })
+  it.each(typedEntries)(
+    "%s exports the values that its types declare, and no others, each with a comment",
+    async (name) => {
+      const path = join(app, `node_modules/searchlayer/dist/${name}.d.ts`)
+      const program = ts.createProgram([path], { module: ts.ModuleKind.NodeNext, types: [] })
+      const checker = program.getTypeChecker()
+      const namesWhere = (holds) =>
+        checker
+          .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(path)))
+          .filter((symbol) => holds(symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol))
+          .map((symbol) => symbol.name)
+          .sort()
+      const { stdout } = await node(["--eval", `console.log(Object.keys(await import("searchlayer/${name}")).join())`])
+      expect(namesWhere(({ flags }) => flags & ts.SymbolFlags.Value)).toEqual(stdout.trim().split(",").sort())
+      expect(namesWhere((symbol) => symbol.getDocumentationComment(checker).length === 0)).toEqual([])
+    },
+  )
 
   it("runs the example that composes layers", async () => {
     const { stdout } = await node(["compose.ts"], { SEARXNG_URL: upstream.baseUrl("searxng") })
@@ -139,11 +196,7 @@ describe("the library, in an app with its own Effect", () => {
   // types.test.ts gives the kit's layers to the library's services, and checks its errors by class.
   it("passes the example's and the docs' tests, with one set of services and errors for both entries", async () => {
     await tool("vitest", ["run", "--reporter=default", "--reporter=json", "--outputFile=report.json"], { cwd: app })
-    expect(JSON.parse(read(app, "report.json")).testResults.map((file) => file.status)).toEqual([
-      "passed",
-      "passed",
-      "passed",
-    ])
+    expect(JSON.parse(read(app, "report.json")).testResults.map((file) => file.status)).toEqual(Array(4).fill("passed"))
   })
 
   it("starts nothing at import or when its layer is built", async () => {

@@ -8,7 +8,8 @@ import { ResearchTask, type TavilyCrawlInput, type TavilyExtractInput, TavilyUsa
 import { clean, flatten, shorten } from "../text/clean.ts"
 import { refusal, type Refusal } from "./wire.ts"
 
-const Hits = Schema.Struct({
+/** The pages in a backend's reply, best first. */
+export const Hits = Schema.Struct({
   hits: Schema.Array(Hit),
   /** An answer that the vendor generated. */
   answer: Schema.optional(Schema.String),

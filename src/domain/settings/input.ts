@@ -38,10 +38,10 @@ export const OPEN_TO_CALLS = ["timeoutSeconds", "allowKeyless"] as const
 type Open = (typeof OPEN_TO_CALLS)[number]
 
 type Closed<Names extends string> = { readonly [Name in Names]?: never }
-type ForCall = Pick<CommonSettings, Open> & Closed<Exclude<keyof Account<never>, Open>>
+type ForCall = Pick<CommonSettings, Open>
 
-/** What a call may change of each backend's settings. */
+/** What a call may change of each backend's settings. The second part holds for every backend. */
 export type BackendsForCall = ByBackend<
   { readonly [Id in BackendId]?: ForCall & Omit<VendorSettings[Id], SettingsOnly[Id]> & Closed<SettingsOnly[Id]> },
-  ForCall
+  ForCall & Closed<Exclude<keyof Account<never>, Open>>
 >

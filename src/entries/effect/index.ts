@@ -42,7 +42,7 @@ export {
   SearchResult,
 } from "../../domain/results/results.ts"
 export type { CallOptions } from "../../domain/settings/call-options.ts"
-export type { BackendId, SettingsInput } from "../../domain/settings/input.ts"
+export type { BackendId, SettingsInput, Use } from "../../domain/settings/input.ts"
 export { KeyReference } from "../../domain/settings/settings.ts"
 export {
   ResearchTask,
@@ -75,7 +75,7 @@ export {
 
 // A backend of the app's own
 export type { Access, Answer, Backend, Call, Cost, Operation, Pace } from "../../domain/backend/backend.ts"
-export type { Hits, InputOf, OperationName, OutputOf } from "../../domain/backend/operations.ts"
+export { Hits, type InputOf, type OperationName, type OutputOf } from "../../domain/backend/operations.ts"
 export type { Filter, Query } from "../../domain/query/query.ts"
 export {
   overHttp,
