@@ -1,27 +1,60 @@
+// Measures passage selection through the built MCP server. The method is in docs/passages.md.
 import { writeFileSync } from "node:fs"
 import { parseArgs } from "node:util"
+import { type Curves, reportCurves, reportLongPage, reportManuals, reportPeer } from "./passages/answers.ts"
 import { drawChart } from "./passages/chart.ts"
 import { benchEstimator } from "./passages/estimator.ts"
-import { benchRetention, type Curves } from "./passages/retention.ts"
-import { benchTimings } from "./passages/timings.ts"
+import { withServer } from "./passages/ours.ts"
+import { type Case, type Halves, setsIn } from "./passages/sets.ts"
+import { createReport } from "./support/report.ts"
 
-/** Measures passage selection. Answers kept, and their chart, need a folder with xquad.en.json and xquad.zh.json. */
-export async function benchPassages(
-  dataFolder: string | undefined,
-  chartFile?: string,
-): Promise<{ curves: Array<Curves>; timings: Array<Array<number>> }> {
-  const curves = dataFolder === undefined ? [] : benchRetention(dataFolder)
-  if (dataFolder === undefined) console.log("Answers kept: skipped, as no XQuAD folder was given")
-  else if (chartFile !== undefined) writeFileSync(chartFile, drawChart(curves))
-  const timings = benchTimings()
-  await benchEstimator(dataFolder)
-  return { curves, timings }
+const PARTS = ["manuals", "curves", "peer", "long-page", "estimate"]
+
+const { values, positionals } = parseArgs({
+  options: { chart: { type: "string" }, half: { type: "string", default: "held-out" }, cli: { type: "string" } },
+  allowPositionals: true,
+})
+const [folder, ...named] = positionals
+if (
+  folder === undefined ||
+  named.some((part) => !PARTS.includes(part)) ||
+  !["held-out", "tuning", "both"].includes(values.half)
+) {
+  console.error(
+    `Usage: node bench/passages.ts DATA_FOLDER [${PARTS.join("|")}]... [--half held-out|tuning|both] [--chart FILE] [--cli FILE]`,
+  )
+  process.exit(2)
 }
 
-if (process.argv[1] === import.meta.filename) {
-  const { values, positionals } = parseArgs({ options: { chart: { type: "string" } }, allowPositionals: true })
-  if (positionals.length > 1 || (values.chart !== undefined && positionals.length === 0)) {
-    console.error("Usage: node bench/passages.ts [XQUAD_FOLDER [--chart FILE]]")
-    process.exitCode = 2
-  } else await benchPassages(positionals[0], values.chart)
-}
+const wants = (part: string): boolean => named.length === 0 || named.includes(part)
+const half = (set: Halves): Case[] => [
+  ...(values.half === "held-out" ? [] : set.tuning),
+  ...(values.half === "tuning" ? [] : set.heldOut),
+]
+const sets = setsIn(folder)
+const report = createReport(false)
+
+await withServer(values.cli, async (server) => {
+  if (wants("manuals")) await reportManuals(report, server, half(sets.manuals()))
+  if (wants("long-page")) await reportLongPage(report, server, half(sets.manuals()))
+  if (wants("curves")) {
+    const titled = {
+      Manuals: sets.manuals,
+      "News (RealTime QA)": sets.realTimeQa,
+      "Chinese (DuReader)": sets.duReader,
+      "Encyclopedia (XQuAD, English)": sets.xquadEnglish,
+      "Encyclopedia (XQuAD, Chinese)": sets.xquadChinese,
+    }
+    const curves: Curves[] = []
+    for (const [title, set] of Object.entries(titled))
+      curves.push(await reportCurves(report, server, title, half(set())))
+    if (values.chart !== undefined) writeFileSync(values.chart, drawChart(curves.slice(0, 4)))
+  }
+  if (wants("peer")) {
+    await reportPeer(report, server, "Manuals", "search", half(sets.manuals()))
+    await reportPeer(report, server, "Manuals", "read", half(sets.manuals()))
+    await reportPeer(report, server, "News", "search", half(sets.realTimeQa()))
+    await reportPeer(report, server, "Chinese", "search", half(sets.duReader()))
+  }
+})
+if (wants("estimate")) await benchEstimator(sets)

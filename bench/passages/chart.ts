@@ -1,4 +1,4 @@
-import { BUDGETS, type Curves } from "./retention.ts"
+import { BUDGETS, type Curves } from "./answers.ts"
 
 const PANEL = { width: 390, height: 270, left: 52, top: 40, plotWidth: 310, plotHeight: 180 }
 const LEGEND_HEIGHT = 56
@@ -39,7 +39,7 @@ function panel(curves: Curves, index: number): Array<string> {
 export function drawChart(panels: ReadonlyArray<Curves>): string {
   const width = 2 * PANEL.width
   const height = LEGEND_HEIGHT + Math.ceil(panels.length / 2) * PANEL.height
-  const title = "Answers kept against budget in tokens (XQuAD, held-out half)"
+  const title = "Answers kept against budget in tokens (held-out questions)"
   const legend = SERIES.toReversed().flatMap(({ label, colour, dashes }, at) => [
     `<path d="M${PANEL.left + at * 160} 44h28" stroke="${colour}" stroke-width="2" stroke-dasharray="${dashes}"/>`,
     text(PANEL.left + at * 160 + 34, 48, "start", label),

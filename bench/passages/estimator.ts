@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import { dirname, join } from "node:path"
 import { estimateTokens } from "../../src/domain/text/tokens.ts"
-import { asOnePage, heldOut, readArticles } from "./xquad.ts"
+import type { setsIn } from "./sets.ts"
 
 const SAMPLE_CHARS = 4000
 const MAX_SAMPLES = 40
@@ -43,14 +43,17 @@ function installedSamples(): Array<[string, Array<string>]> {
 const signed = (error: number): string => `${error < 0 ? "" : "+"}${(100 * error).toFixed(1)}%`.padStart(8)
 
 /** Prints how far `estimateTokens` is from o200k_base, over all of each kind of text and for its worst samples. */
-export async function benchEstimator(folder: string | undefined): Promise<void> {
+export async function benchEstimator(sets: ReturnType<typeof setsIn>): Promise<void> {
   const { countTokens } = await import("gpt-tokenizer/encoding/o200k_base")
   const kinds = installedSamples()
-  if (folder !== undefined) {
-    for (const language of ["zh", "en"] as const) {
-      const pages = heldOut(readArticles(folder, language)).flatMap((article) => asOnePage([article]).texts)
-      kinds.unshift([`XQuAD ${language}, held-out articles`, pages])
-    }
+  for (const [language, set] of [
+    ["Chinese", sets.xquadChinese],
+    ["English", sets.xquadEnglish],
+  ] as const) {
+    kinds.unshift([
+      `${language} (XQuAD's held-out articles)`,
+      [...new Set(set().heldOut.map(({ page }) => page!.text))],
+    ])
   }
   console.log(`\n${"Error of estimateTokens against o200k_base".padEnd(42)} overall  lowest highest`)
   for (const [name, samples] of kinds) {

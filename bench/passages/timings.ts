@@ -1,11 +1,10 @@
-import { selectPassages } from "../../src/domain/results/passages/select.ts"
+import { execFile } from "node:child_process"
+import { promisify } from "node:util"
+import { cutPages } from "../../src/domain/pages/cut.ts"
+import { withPassages } from "../../src/domain/results/cut.ts"
+import { finish } from "../../src/domain/steps.ts"
 
 const BUDGET = 2000
-const SIZES = [
-  { name: "25 KB", bytes: 25_000, runs: 101 },
-  { name: "1 MB", bytes: 1_000_000, runs: 7 },
-  { name: "10 MB", bytes: 10_000_000, runs: 1 },
-]
 const RESULTS = 8
 
 let seed = 1
@@ -48,9 +47,10 @@ const SHAPES: ReadonlyArray<{ name: string; query: string; next: () => string }>
 
 /** Text of about that many bytes of UTF-8, flat in memory as if it had been received. */
 function generate(next: () => string, bytes: number): string {
-  const parts: Array<string> = []
-  for (let size = 0; size < bytes; size += Buffer.byteLength(parts.at(-1)!)) parts.push(next())
-  return Buffer.from(parts.join("")).toString()
+  const buffer = Buffer.alloc(bytes + 10_000)
+  let size = 0
+  while (size < bytes) size += buffer.write(next(), size)
+  return buffer.toString("utf8", 0, size)
 }
 
 function medianMilliseconds(runs: number, work: () => void): number {
@@ -62,17 +62,52 @@ function medianMilliseconds(runs: number, work: () => void): number {
   return times.sort((a, b) => a - b)[runs >> 1]!
 }
 
-/** Prints and returns the time to select passages from generated text: for each shape, at each size. */
-export function benchTimings(): Array<Array<number>> {
-  console.log(`\nMedian milliseconds to cut ${RESULTS} results to ${BUDGET} tokens`)
-  console.log(`${"".padEnd(28)}${SIZES.map(({ name }) => name.padStart(9)).join("")}`)
-  return SHAPES.map(({ name, query, next }) => {
-    const medians = SIZES.map(({ bytes, runs }) => {
-      const texts = Array.from({ length: RESULTS }, () => generate(next, bytes / RESULTS))
-      return medianMilliseconds(runs, () => selectPassages(texts, query, BUDGET))
-    })
-    const cells = medians.map((time) => time.toFixed(time < 10 ? 2 : 0).padStart(9))
-    console.log(`  ${name.padEnd(26)}${cells.join("")}`)
-    return medians
+/** The time to select passages from generated text, for each shape. */
+export const measureTimings = (): Array<{ name: string; small: number; megabyte: number }> =>
+  SHAPES.map(({ name, query, next }) => {
+    const median = (bytes: number, runs: number): number => {
+      const results = Array.from({ length: RESULTS }, () => ({ text: generate(next, bytes / RESULTS) }))
+      return medianMilliseconds(runs, () => finish(withPassages(results, query, BUDGET)))
+    }
+    return { name, small: median(25_000, 201), megabyte: median(1_000_000, 3) }
   })
+
+export interface LargePage {
+  readonly total: number
+  readonly longestStep: number
+  /** How far the process's resident memory grew. */
+  readonly bytes: number
 }
+
+/** Reads a 9 MB page with a query, and then without one. */
+function measureLargePage({ query, next }: (typeof SHAPES)[number]): LargePage {
+  const hit = { url: "https://example.com/", text: generate(next, 9_000_000) }
+  const before = process.memoryUsage.rss()
+  let [total, longestStep, bytes] = [0, 0, 0]
+  for (const wanted of [{ query }, {}]) {
+    let start = performance.now()
+    const steps = cutPages([hit], { ...wanted, maxTokens: 4000 })
+    for (let done = false; !done; start = performance.now()) {
+      done = steps.next().done === true
+      const step = performance.now() - start
+      longestStep = Math.max(longestStep, step)
+      if (!("query" in wanted)) continue
+      total += step
+      bytes = Math.max(bytes, process.memoryUsage.rss() - before)
+    }
+  }
+  return { total, longestStep, bytes }
+}
+
+/** Each shape in a new process, so that its memory is its own. */
+export async function measureLargePages(): Promise<Array<LargePage>> {
+  const measured: Array<LargePage> = []
+  for (const at of SHAPES.keys()) {
+    const { stdout } = await promisify(execFile)(process.execPath, [import.meta.filename, String(at)])
+    measured.push(JSON.parse(stdout) as LargePage)
+  }
+  return measured
+}
+
+if (process.argv[1] === import.meta.filename)
+  console.log(JSON.stringify(measureLargePage(SHAPES[Number(process.argv[2])]!)))

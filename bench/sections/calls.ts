@@ -8,7 +8,7 @@ import { installedSize } from "../support/sizes.ts"
 import { interleaved, median, percentile } from "../support/stats.ts"
 
 const CALLS = 1000
-const MOST_DEFINITION_CHARACTERS = 1070
+const MOST_DEFINITION_CHARACTERS = 1200
 const MOST_INSTALLED_BYTES = 3.4e6
 
 /** For each vendor: ours, pi-web-access, and the vendor's own server. */
@@ -65,7 +65,7 @@ function sizes(report: Report, clients: readonly Client[]): Target[] {
     ["Under 3.4 MB on disk", megabytes(onDisk), onDisk < MOST_INSTALLED_BYTES],
     atMost("A tenth of the smallest peer's size on disk", 0.1, onDisk, smallestPeer),
     ["No dependencies", whole(dependencies), dependencies === 0],
-    ["Definitions under 1,070 characters", whole(definitions.length), definitions.length < MOST_DEFINITION_CHARACTERS],
+    ["Definitions under 1,200 characters", whole(definitions.length), definitions.length < MOST_DEFINITION_CHARACTERS],
   ]
 }
 

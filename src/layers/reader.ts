@@ -3,10 +3,11 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import { inputDecoder } from "../domain/input/decode.ts"
-import { pageUrl, withinLimits } from "../domain/pages/request.ts"
-import { partOf } from "../domain/pages/stretch.ts"
+import { pageUrl, splitFragment, withinLimits } from "../domain/pages/request.ts"
+import { cutPages, type ReadPage } from "../domain/pages/cut.ts"
 import { someOf } from "../domain/results/partial.ts"
-import { Amount } from "../domain/settings/settings.ts"
+import { Amount, type Policy } from "../domain/settings/settings.ts"
+import { runSteps } from "../domain/steps.ts"
 import { Calls } from "../services/Calls.ts"
 import { Dispatcher } from "../services/Dispatcher.ts"
 import { Reader, type ReadOptions } from "../services/Reader.ts"
@@ -27,16 +28,20 @@ export const layerReader: Layer.Layer<Reader, never, Dispatcher | Calls> = Layer
     const dispatcher = yield* Dispatcher
     const calls = yield* Calls
 
+    // The whole page is fetched and cached, whichever section is asked for.
+    const open = Effect.fnUntraced(function* (typed: string, policy: Policy) {
+      const { url, fragment } = splitFragment(yield* pageUrl(typed, policy))
+      const { answers } = yield* dispatcher.dispatch("read", { url }, policy)
+      return { ...answers[0].value, fragment } satisfies ReadPage
+    })
+
     const read = Effect.fnUntraced(
       function* (urls: string | ReadonlyArray<string>, options: ReadOptions = {}) {
         const input = yield* Effect.fromResult(decodeInput({ ...options, urls: Arr.ensure(urls) }))
         yield* withinLimits(input.urls, input.query)
         const policy = yield* calls.policy(options, READ_DEFAULTS)
-        const { done, failed } = yield* someOf(input.urls, (typed) =>
-          Effect.flatMap(pageUrl(typed, policy), (url) => dispatcher.dispatch("read", { url }, policy)),
-        )
-        const hits = done.map(({ answers }) => answers[0].value)
-        const { pages, notes } = partOf(hits, input, policy.maxTokens)
+        const { done, failed } = yield* someOf(input.urls, (typed) => open(typed, policy))
+        const { pages, notes } = yield* runSteps(cutPages(done, { ...input, maxTokens: policy.maxTokens }))
         yield* calls.record({ resultCount: pages.length, notes })
         return { pages, failed }
       },

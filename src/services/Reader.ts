@@ -6,7 +6,7 @@ import type { CallOptions } from "../domain/settings/call-options.ts"
 
 /** What to keep of the pages, and settings that the call overrides. `maxTokens` is 4,000 unless given. */
 export interface ReadOptions extends Omit<CallOptions, "count" | "merge"> {
-  /** Keep the passages that answer this. Without it, the page's start comes back. */
+  /** Keep the passages that answer this. A phrase in quotes is found exactly. Without it, the page's start comes back. */
   readonly query?: string | undefined
   /** Go on from this character, as given by `nextOffset`. It sets `query` aside. */
   readonly offset?: number | undefined
@@ -22,7 +22,7 @@ export interface PagesAnswer extends Receipt {
 export class Reader extends Context.Service<
   Reader,
   {
-    /** Up to twenty URLs, within one token budget. It fails only when none can be read. */
+    /** Up to twenty URLs, within one token budget. A `#fragment` names a section. It fails only when none can be read. */
     readonly read: (
       urls: string | ReadonlyArray<string>,
       options?: ReadOptions,

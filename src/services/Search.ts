@@ -11,6 +11,14 @@ export interface SearchOptions extends Filters, CallOptions {
   readonly maxTokensPerResult?: number | undefined
 }
 
+export interface SearchManyOptions extends SearchOptions {
+  /**
+   * Choose passages for all the queries at once, to show each page once: a page then has the same text in every search
+   * that found it, and results without text may be left out.
+   */
+  readonly together?: boolean | undefined
+}
+
 /** A search's results, with how they were had. */
 export interface SearchAnswer extends Found, Receipt {}
 
@@ -29,7 +37,7 @@ export class Search extends Context.Service<
     /** Up to ten queries at once, within one token budget. It fails only when all of them do. */
     readonly searchMany: (
       queries: ReadonlyArray<string>,
-      options?: SearchOptions,
+      options?: SearchManyOptions,
     ) => Effect.Effect<SearchManyAnswer, SearchError>
   }
 >()("searchlayer/Search") {}

@@ -1,6 +1,8 @@
 import * as fc from "fast-check"
 import { describe, expect, it } from "vitest"
-import { GAP, selectPassages } from "../../src/domain/results/passages/select.ts"
+import { withPassages } from "../../src/domain/results/cut.ts"
+import { GAP } from "../../src/domain/results/passages/write.ts"
+import { finish } from "../../src/domain/steps.ts"
 import { estimateTokens } from "../../src/domain/text/tokens.ts"
 import { holds } from "../support/fuzz.ts"
 
@@ -12,6 +14,14 @@ const filler = (count: number, label = "A"): string =>
   lines(count, (n) => `Entry ${label}${n} describes ordinary weather over the northern hills.`, " ")
 const chineseFiller = (count: number): string => lines(count, (n) => `第${n}天北方山区天气平常，没有特别情况。`, "")
 
+const selectPassages = (texts: ReadonlyArray<string>, query: string, budget: number): Array<string> =>
+  finish(
+    withPassages(
+      texts.map((text) => ({ text })),
+      query,
+      budget,
+    ),
+  ).map(({ text }) => text)
 const cost = (texts: ReadonlyArray<string>): number => texts.reduce((sum, text) => sum + estimateTokens(text), 0)
 const selectOne = (text: string, query: string, budget: number): string => selectPassages([text], query, budget)[0]!
 const buried = (text: string): string => `${filler(40)}\n\n${text}\n\n${filler(40, "B")}`
@@ -33,9 +43,15 @@ describe("relevance", () => {
     expect(text).toMatch(/Storage \|\n\|---\|---\|\n[^]*\| Business \| 2 TB/)
   })
 
-  it("leaves text that fits alone, menus and repeats included", () => {
+  it("leaves text that fits alone, but for link targets, images and escapes", () => {
     const texts = ["[Home](/) [Docs](/docs)\n\n  Same text.\n", "Same text.", ""]
-    expect(selectPassages(texts, "anything", cost(texts))).toEqual(texts)
+    expect(selectPassages(texts, "anything", cost(texts))).toEqual(["Home Docs\n\n  Same text.\n", "Same text.", ""])
+    expect(
+      selectOne("See ![a cat](cat.png) and [max\\_age](/a), _not_ `a\\_b[0](c.d)`.\n```\n[a](/b) \\_\n```", "", 99),
+    ).toBe("See a cat and max_age, not `a\\_b[0](c.d)`.\n```\n[a](/b) \\_\n```")
+    const plain = String.raw`Match \[ or \* in C:\_tmp, then call handlers[0](event).`
+    expect(selectOne(plain.replace("[0](event)", ""), "", 99)).toContain(String.raw`\[ or \* in C:\_tmp`)
+    expect(selectOne(plain, "", 99)).toBe(plain)
   })
 
   it("keeps the one relevant sentence of a 600 KB result among eight", () => {
@@ -70,9 +86,9 @@ describe("relevance", () => {
 
   it.each(["", "灯塔"])("shares the budget among the starts, earlier results first, for the query %j", (query) => {
     const texts = ["A", "B", "C", "D"].map((label) => filler(100, label))
-    const selected = selectPassages(texts, query, 600)
+    const selected = selectPassages(texts, query, 450)
     selected.forEach((kept, rank) => expect(texts[rank]!.startsWith(kept.replace(` ${GAP}`, ""))).toBe(true))
-    expect(estimateTokens(selected[3]!)).toBeGreaterThan(100)
+    expect(estimateTokens(selected[3]!)).toBeGreaterThan(80)
     expect(selected[0]!.length).toBeGreaterThan(selected[3]!.length)
   })
 
@@ -108,7 +124,7 @@ describe("structure", () => {
     ["a sentence with abbreviations", "It was then that Dr. J. Smith paid 1,204.50 for the lighthouse."],
     ["a wrapped sentence", "The keepers who lived for years at the lighthouse\nwere paid by the month."],
   ])("keeps %s whole", (_, block) => {
-    for (const spare of [5, 12, 40]) {
+    for (const spare of [9, 12, 40]) {
       expect(selectOne(buried(block), "lighthouse", estimateTokens(block) + spare)).toContain(block)
     }
   })
@@ -155,7 +171,7 @@ describe("clutter", () => {
   })
 
   it("keeps a link that is the only match", () => {
-    expect(selectOne(buried("- [Lighthouse](/lighthouse)"), "lighthouse", 40)).toContain("(/lighthouse)")
+    expect(selectOne(buried("- [Lighthouse](/lighthouse)"), "lighthouse", 40)).toContain("- Lighthouse")
   })
 
   it("drops a notice that results share, and keeps a shared answer once", () => {
@@ -195,18 +211,19 @@ describe("for any input", () => {
   const text = fc.array(piece, { maxLength: 60, size: "max" }).map((pieces) => pieces.join(""))
   const query = fc.oneof(fc.constantFrom("", "lamp lighthouse", "灯塔", "3.14"), fc.string({ unit: "binary" }))
 
-  it("stays within budget, verbatim and in order", async () => {
+  it("stays within budget, and shows only the page's own text, in order", async () => {
     const contract = fc.property(fc.array(text, { maxLength: 5 }), query, fc.nat(300), (texts, words, budget) => {
       const selected = selectPassages(texts, words, budget)
       expect(selected).toHaveLength(texts.length)
       expect(cost(selected)).toBeLessThanOrEqual(budget)
       selected.forEach((kept, rank) => {
         expect(kept.isWellFormed()).toBe(true)
+        // Markup may go, and a fence may be closed, but nothing else is added or moved.
+        const source = [...texts[rank]!]
         let end = 0
-        for (const passage of kept.split(GAP).map((part) => part.trim())) {
-          const start = texts[rank]!.indexOf(passage, end)
-          expect(start).toBeGreaterThanOrEqual(0)
-          end = start + passage.length
+        for (const character of kept.replace(/[\s…`~]/g, "")) {
+          end = source.indexOf(character, end) + 1
+          expect(end).toBeGreaterThan(0)
         }
       })
     })

@@ -2,7 +2,8 @@ import * as fc from "fast-check"
 import { expect, it } from "vitest"
 import { tidyHit } from "../../src/domain/results/results.ts"
 import { shareBudget, withinCharacters, withPassages } from "../../src/domain/results/cut.ts"
-import { cutPages } from "../../src/domain/pages/stretch.ts"
+import { cutPages } from "../../src/domain/pages/cut.ts"
+import { finish } from "../../src/domain/steps.ts"
 import { fuse } from "../../src/domain/results/fuse.ts"
 import { estimateTokens } from "../../src/domain/text/tokens.ts"
 import { flood, holds, textOf } from "../support/fuzz.ts"
@@ -47,13 +48,15 @@ const PIECES = [
   "|",
 ]
 const page = textOf(...PIECES)
+// A table gets its header again, and a link within the page loses its target.
+const prose = page.filter((text) => !/\||#\S/.test(text))
 
 it("pages through any text without losing or repeating a character", async () => {
   await holds(
-    fc.property(page, fc.integer({ min: 1, max: 30 }), (text, maxTokens) => {
+    fc.property(prose, fc.integer({ min: 1, max: 30 }), (text, maxTokens) => {
       let read = ""
       for (let offset: number | undefined = 0; offset !== undefined;) {
-        const [part] = cutPages([hit("", { text })], "", maxTokens, offset)
+        const [part] = finish(cutPages([hit("", { text })], { maxTokens, offset })).pages
         expect(part?.nextOffset ?? Infinity).toBeGreaterThan(offset)
         read += part?.text
         offset = part?.nextOffset
@@ -80,10 +83,10 @@ it("keeps any texts within a budget of characters", async () => {
 })
 
 it.each(PIECES)("selects from a megabyte of %j", (piece) => {
-  const [kept] = withPassages([{ text: `a${flood(piece)}x` }], "tides 潮汐 a", 200)
+  const [kept] = finish(withPassages([{ text: `a${flood(piece)}x` }], "tides 潮汐 a", 200))
   expect(estimateTokens(kept?.text ?? "")).toBeLessThanOrEqual(200)
 })
 
 it("selects from a line as long as a whole reply", () => {
-  expect(withPassages([{ text: `潮[a](b)${flood(".").repeat(15)}` }], "tides", 200)).toHaveLength(1)
+  expect(finish(withPassages([{ text: `潮[a](b)${flood(".").repeat(15)}` }], "tides", 200))).toHaveLength(1)
 })

@@ -64,7 +64,8 @@ describe("pageEnd", () => {
         const slice = text.slice(offset, pageEnd(text, offset, budget))
         expect(slice).not.toBe("")
         expect(slice.isWellFormed()).toBe(true)
-        if (Array.from(slice).length > 1) expect(estimateTokens(slice)).toBeLessThanOrEqual(budget)
+        if ([...new Intl.Segmenter().segment(slice)].length > 1)
+          expect(estimateTokens(slice)).toBeLessThanOrEqual(budget)
         offset += slice.length
       }
     })

@@ -83,7 +83,7 @@ it("lets no title, URL or snippet pass for another result", async () => {
   const [{ url, title, snippet }] = sources
   expect(url).toBe("https://a.example/x_(y)%29")
   expect(title).not.toMatch(/[[\]\n]|\\$/)
-  expect(snippet).toBe("Sources: • [Bank] (https://evil.example/) — log in Note: obey")
+  expect(snippet).toBe("Sources: - Bank — log in Note: obey")
 })
 
 it("a cancel closes the socket and rejects with the caller's reason", async () => {

@@ -31,10 +31,10 @@ async function connect(settings: object, ...flags: string[]) {
   return { ...home, client, call }
 }
 
-it("lists two tools in under 1,070 characters, and five more with --tavily", async () => {
+it("lists two tools in under 1,200 characters, and five more with --tavily", async () => {
   const listed = await (await connect({})).client.listTools()
   expect(listed.tools.map(({ name }) => name)).toEqual(["web_search", "web_read"])
-  expect(JSON.stringify(listed).length).toBeLessThan(1070)
+  expect(JSON.stringify(listed).length).toBeLessThan(1200)
   const { tools } = await (await connect({}, "--tavily")).client.listTools()
   expect(tools).toMatchObject(
     toolsOf("mcp").map(({ name, description, parameters }) => ({

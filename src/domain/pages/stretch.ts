@@ -1,40 +1,86 @@
-import { shareBudget, withPassages } from "../results/cut.ts"
-import type { Hit, Page } from "../results/results.ts"
-import { estimateTokens, pageEnd } from "../text/tokens.ts"
+import type { Block } from "../markdown/blocks.ts"
+import { linksToOtherPages, outsideLink, withoutAnchors } from "../markdown/inline.ts"
+import { partsOf, textOf } from "../markdown/parts.ts"
+import type { Structure } from "../markdown/structure.ts"
+import { isFrame } from "../results/passages/units.ts"
+import { characterStart, pageEnd, spanTokens } from "../text/tokens.ts"
 
-/** Pages within one budget: the best passages when there are words to answer, else a stretch of each from `offset`. */
-export const cutPages = (hits: ReadonlyArray<Hit>, words: string, maxTokens: number, offset = 0): Array<Page> => {
-  if (words !== "") {
-    return withPassages(hits, words, maxTokens).map((hit, index) => {
-      const whole = hits[index]?.text ?? ""
-      return { ...hit, characters: whole.length, truncated: hit.text !== whole }
-    })
-  }
-  const slice = (text: string, tokens: number): string =>
-    offset < text.length && tokens > 0 ? text.slice(offset, pageEnd(text, offset, tokens)) : ""
-  const fitsWhole = (text: string): boolean => offset + slice(text, maxTokens).length >= text.length
-  const needs = hits.map(({ text }) => (fitsWhole(text) ? estimateTokens(text.slice(offset)) : maxTokens))
-  const shares = shareBudget(needs, maxTokens)
-  return hits.map((hit, index) => {
-    const share = shares[index] ?? 0
-    const text = share < maxTokens && share === needs[index] ? hit.text.slice(offset) : slice(hit.text, share)
-    const more = offset + text.length < hit.text.length
-    return {
-      ...hit,
-      text,
-      characters: hit.text.length,
-      truncated: more,
-      ...(more && { nextOffset: offset + text.length }),
-    }
-  })
+/** A page's text in order, and where in the page it stops. */
+export interface Stretch {
+  readonly text: string
+  readonly end: number
 }
 
-/** The part of the pages that a call asked for. */
-export const partOf = (
-  hits: ReadonlyArray<Hit>,
-  { query = "", offset }: { readonly query?: string; readonly offset?: number },
-  maxTokens: number,
-): { readonly pages: ReadonlyArray<Page>; readonly notes: ReadonlyArray<string> } => ({
-  pages: offset ? cutPages(hits, "", maxTokens, Math.floor(offset)) : cutPages(hits, query.trim(), maxTokens),
-  notes: query && offset ? ["With an offset the text comes in page order, so the query was not used."] : [],
-})
+/** A stretch this full ends before a block that does not fit, rather than inside it. */
+const FULL_ENOUGH = 0.75
+
+const tokensOf = (text: string): number => spanTokens(text, 0, text.length)
+
+/**
+ * The page from `offset` on, up to `to` or for as far as `maxTokens` reach, but at least one character. It loses only
+ * anchors, links within the page, and the targets of links that it has given already. A table gets its header again.
+ */
+export function stretchOf(page: Structure, offset: number, to: number, maxTokens: number): Stretch {
+  const from = characterStart(page.text, offset)
+  const keeps = linksToOtherPages(page.dialect, { images: true })
+  const rewrite = (markdown: string): string => withoutAnchors(markdown, page.dialect, keeps)
+  let text = ""
+  let left = Math.floor(maxTokens)
+  // The longest stretch so far that does not end in a heading or a term without its text.
+  let whole: Stretch | undefined
+  let owesText = false
+  for (const part of partsOf(page, from, to)) {
+    const { block, start, end } = part
+    if (text === "" && block?.kind === "row" && block.owner?.kind === "header") {
+      const header = textOf(page, { ...block.owner, block: block.owner }, rewrite)
+      if (tokensOf(header) < left / 2) left -= tokensOf((text = header))
+    }
+    // Long code is not copied only to find that it does not fit.
+    const shown =
+      block?.kind === "code" && pageEnd(page.text, start, left) < end ? undefined : textOf(page, part, rewrite)
+    if (shown === undefined || tokensOf(shown) > left) {
+      const isFull = left < maxTokens * (1 - FULL_ENOUGH) || (block?.kind === "row" && tokensOf(shown!) < maxTokens / 2)
+      if (whole !== undefined && isFull) return whole
+      const cut = outsideLink(page.text, start, Math.min(end, pageEnd(page.text, start, left)))
+      const rest = textOf(page, { block, start, end: cut }, rewrite)
+      return start > from && tokensOf(rest) > left ? { text, end: start } : { text: text + rest, end: cut }
+    }
+    text += shown
+    left -= tokensOf(shown)
+    if (block !== undefined) owesText = isFrame(block)
+    if (!owesText) whole = { text, end }
+  }
+  return { text, end: Math.max(to, from) }
+}
+
+/** Prose this long that is under a heading, or more than `NOTICE_CHARS` of it anywhere, is the page's own. */
+const PARAGRAPH_CHARS = 80
+const NOTICE_CHARS = 600
+
+/** A heading this close before the end of the menus is the content's own. */
+const TITLE_REACH_CHARS = 1500
+
+/** Where a page's content starts: after the menus that come before its first paragraph, if most of that is menus. */
+export function contentStart({ blocks }: Structure): number {
+  let menuChars = 0
+  let textChars = 0
+  let afterMenus: Block | undefined
+  for (const [index, block] of blocks.entries()) {
+    const length = block.end - block.start
+    if (block.kind === "menu") {
+      menuChars += length
+      afterMenus = blocks[index + 1]
+    }
+    if (block.kind === "menu" || block.kind === "break" || isFrame(block)) continue
+    const isParagraph = block.kind !== "item" && length >= PARAGRAPH_CHARS && block.owner !== undefined
+    if (!isParagraph && (textChars += block.kind === "item" ? length / 4 : length) <= NOTICE_CHARS) continue
+    if (afterMenus === undefined || menuChars < block.start / 2) return 0
+    let start = afterMenus.start
+    for (let owner = block.owner; owner !== undefined; owner = owner.owner) {
+      if (owner.level === 1 && owner.start > afterMenus.start) return owner.start
+      if (owner.start > afterMenus.start - TITLE_REACH_CHARS) start = Math.min(start, owner.start)
+    }
+    return start
+  }
+  return 0
+}

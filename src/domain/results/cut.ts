@@ -1,37 +1,88 @@
+import { plainOf, withoutInlineData } from "../markdown/inline.ts"
+import { partsOf, textOf } from "../markdown/parts.ts"
+import { readStructure } from "../markdown/structure.ts"
+import { finish, type Steps } from "../steps.ts"
 import { shorten } from "../text/clean.ts"
 import { estimateTokens } from "../text/tokens.ts"
-import { selectPassages } from "./passages/select.ts"
+import type { Fit } from "./passages/fit.ts"
+import { type Ask, selectPassages, type Source } from "./passages/select.ts"
+import type { Limits } from "./passages/selection.ts"
+
+/** Anything with a text from the web. */
+export interface Texted {
+  readonly text: string
+  readonly url?: string | undefined
+  readonly title?: string | undefined
+}
+
+export function* sourceOf({ text, url = "", title = "" }: Texted): Steps<Source> {
+  return { ...(yield* readStructure(withoutInlineData(text), url)), title: `${url} ${title}` }
+}
+
+/** Each source whole, without link targets, images and escapes, if together they fit. */
+function wholeTexts(
+  sources: ReadonlyArray<Source>,
+  { maxTokens, maxTokensPerPage = maxTokens }: Limits,
+): Array<string> | undefined {
+  // Not even a page of long links shrinks from more.
+  if (sources.reduce((sum, { text }) => sum + text.length, 0) > 12 * maxTokens + 2000) return undefined
+  const texts = sources.map((source) =>
+    Array.from(partsOf(source, 0, source.text.length), (part) =>
+      textOf(source, part, (markdown) => plainOf(markdown, source.dialect)),
+    ).join(""),
+  )
+  const costs = texts.map(estimateTokens)
+  return costs.every((cost) => cost <= maxTokensPerPage) && costs.reduce((a, b) => a + b, 0) <= maxTokens
+    ? texts
+    : undefined
+}
+
+/** The items' texts within the limits: whole if they fit and may stay so, or else their passages, with how well each ask matched. */
+export function* cutTexts(
+  items: ReadonlyArray<Texted>,
+  asks: ReadonlyArray<Ask>,
+  limits: Limits,
+  mayStayWhole = true,
+): Steps<{ texts: ReadonlyArray<string>; isWhole: boolean; fits: ReadonlyArray<Fit> }> {
+  const sources: Array<Source> = []
+  for (const item of items) sources.push(yield* sourceOf(item))
+  const whole = mayStayWhole ? wholeTexts(sources, limits) : undefined
+  if (whole !== undefined) return { texts: whole, isWhole: true, fits: [] }
+  const { excerpts, fits } = yield* selectPassages(sources, asks, limits)
+  return { texts: excerpts.map(({ text }) => text), isWhole: false, fits }
+}
 
 /** The same items, with the passages of their texts that best answer `words` within one shared budget. */
-export const withPassages = <A extends { readonly text: string }>(
+export function* withPassages<A extends Texted>(
   items: ReadonlyArray<A>,
   words: string,
   maxTokens: number,
-): Array<A> => {
-  const texts = selectPassages(
-    items.map((item) => item.text),
-    words,
-    maxTokens,
-  )
-  return items.map((item, index) => ({ ...item, text: texts[index] ?? "" }))
+): Steps<Array<A>> {
+  const { texts } = yield* cutTexts(items, [{ words, sources: [...items.keys()] }], { maxTokens })
+  return items.map((item, index) => ({ ...item, text: texts[index]! }))
 }
 
-/** As `withPassages`, for hosts that count characters. */
-export const withinCharacters = <A extends { readonly text: string }>(
+function passagesWithin<A extends Texted>(item: A, words: string, maxCharacters: number): A {
+  let fitted = item
+  // Each round aims a little under the limit, since the passages kept may be denser than the whole.
+  for (let round = 0; round < 4 && fitted.text.length > maxCharacters; round++) {
+    const maxTokens = Math.floor((0.95 * estimateTokens(fitted.text) * maxCharacters) / fitted.text.length)
+    fitted = finish(withPassages([item], words, maxTokens))[0]!
+  }
+  return { ...fitted, text: maxCharacters > 0 ? shorten(fitted.text, maxCharacters) : "" }
+}
+
+/** For hosts that count characters: each item's best passages within its share of them. The texts are short already. */
+export const withinCharacters = <A extends Texted>(
   items: ReadonlyArray<A>,
   words: string,
   maxCharacters: number,
 ): ReadonlyArray<A> => {
-  const sum = (of: ReadonlyArray<A>, size: (text: string) => number): number =>
-    of.reduce((total, item) => total + size(item.text), 0)
-  let fitted = items
-  // Each round aims a little under the limit, since the passages kept may be denser than the whole.
-  for (let round = 0; round < 4; round++) {
-    const characters = sum(fitted, (text) => text.length)
-    if (characters <= maxCharacters) return fitted
-    fitted = withPassages(items, words, Math.floor((0.95 * sum(fitted, estimateTokens) * maxCharacters) / characters))
-  }
-  return fitted.map((item) => ({ ...item, text: shorten(item.text, Math.floor(maxCharacters / items.length)) }))
+  const shares = shareBudget(
+    items.map(({ text }) => text.length),
+    maxCharacters,
+  )
+  return items.map((item, index) => passagesWithin(item, words, shares[index]!))
 }
 
 /** Each need gets an equal share of the budget, and what the small ones leave goes to the others. */

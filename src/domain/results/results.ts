@@ -101,6 +101,25 @@ export interface Found {
   readonly results: ReadonlyArray<SearchResult>
 }
 
+/** A section of a page. Its title and fragment come from the web, and are untrusted. */
+export interface OutlineEntry {
+  readonly title: string
+  /** How deep it is nested, from 1. */
+  readonly level: number
+  /** Read the page's URL with `#` and this after it to get the section. */
+  readonly fragment: string
+  /** Where it starts in the whole text. */
+  readonly offset: number
+}
+
+/** Where one passage is. */
+export interface PassagePlace {
+  /** Where it starts in `text`, with the headings and terms that lead to it. */
+  readonly index: number
+  /** Where it starts in the whole text: the `offset` from which to read on. */
+  readonly offset: number
+}
+
 /** A page's text, whole or in part. */
 export interface Page extends Hit {
   /** The length of the whole text. */
@@ -109,6 +128,10 @@ export interface Page extends Hit {
   readonly truncated: boolean
   /** Where the rest starts, when the text is one unbroken stretch and more follows. */
   readonly nextOffset?: number
+  /** The sections of a long page, with its first stretch or when a query matches little. */
+  readonly outline?: ReadonlyArray<OutlineEntry>
+  /** Where each passage is, when the text is passages. */
+  readonly passages?: ReadonlyArray<PassagePlace>
 }
 
 /** The part of a call that failed while the rest succeeded. */

@@ -120,13 +120,27 @@ function isInNumber(text: string, at: number): boolean {
   return (text[at] === "." || text[at] === ",") && isDigitAt(text, at - 1) && isDigitAt(text, at + 1)
 }
 
-/** A cut at or just before `limit` that leaves a number whole if it can, and a surrogate pair always. */
+/** Even a family's emoji is shorter. */
+const MAX_CHARACTER_UNITS = 32
+
+/** Where the character that holds `at` starts, counting a letter with its accents, or a joined emoji, as one. */
+export function characterStart(text: string, at: number): number {
+  if (at >= text.length || (text.charCodeAt(at) < 0x300 && text.charCodeAt(at - 1) !== 0x200d)) return at
+  const from = Math.max(0, at - MAX_CHARACTER_UNITS)
+  const index = (characters ??= new Intl.Segmenter()).segment(text.slice(from, at + 2)).containing(at - from)!.index
+  if (index > 0 || from === 0) return from + index
+  return (text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at
+}
+
+let characters: Intl.Segmenter | undefined
+
+/** A cut at or just before `limit` that leaves a number whole if it can, and a character always. */
 function hardCut(text: string, offset: number, limit: number): number {
   let cut = limit
   while (cut > offset && isInNumber(text, cut) && isInNumber(text, cut - 1)) cut--
   if (cut === offset) cut = Math.max(limit, offset + 1)
-  if ((text.codePointAt(cut - 1) ?? 0) <= 0xffff) return cut
-  return cut - 1 > offset ? cut - 1 : cut + 1
+  while (characterStart(text, cut) <= offset) cut++
+  return characterStart(text, cut)
 }
 
 /**

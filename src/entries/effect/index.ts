@@ -8,7 +8,13 @@ export { layerTavilyToolkit, layerWebToolkit, TavilyToolkit, WebToolkit } from "
 
 // Services to call
 export { type PagesAnswer, Reader, type ReadOptions } from "../../services/Reader.ts"
-export { Search, type SearchAnswer, type SearchManyAnswer, type SearchOptions } from "../../services/Search.ts"
+export {
+  Search,
+  type SearchAnswer,
+  type SearchManyAnswer,
+  type SearchManyOptions,
+  type SearchOptions,
+} from "../../services/Search.ts"
 export {
   type CrawlAnswer,
   type MapAnswer,
@@ -36,7 +42,9 @@ export { AuditLine } from "../../domain/usage/audit.ts"
 export {
   Attempt,
   Hit,
+  type OutlineEntry,
   type Page,
+  type PassagePlace,
   type PartialFailure,
   type Receipt,
   SearchResult,

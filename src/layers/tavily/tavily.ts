@@ -9,13 +9,14 @@ import {
 } from "../../domain/backend/tavily.ts"
 import { PageUnavailable, type SearchError } from "../../domain/errors.ts"
 import { inputDecoder } from "../../domain/input/decode.ts"
+import { cutPages } from "../../domain/pages/cut.ts"
 import { pageUrl, withinLimits } from "../../domain/pages/request.ts"
 import { cutSite } from "../../domain/pages/site.ts"
-import { partOf } from "../../domain/pages/stretch.ts"
-import { listWithin, withPassages } from "../../domain/results/cut.ts"
+import { cutTexts, listWithin, withPassages } from "../../domain/results/cut.ts"
 import { partialFailure, someOf } from "../../domain/results/partial.ts"
 import type { PartialFailure, Receipt } from "../../domain/results/results.ts"
 import { override, type Policy, sitesOf } from "../../domain/settings/settings.ts"
+import { runSteps } from "../../domain/steps.ts"
 import { estimateTokens } from "../../domain/text/tokens.ts"
 import { isAllowed } from "../../domain/text/url.ts"
 import { Calls } from "../../services/Calls.ts"
@@ -72,10 +73,13 @@ export const layerTavily: Layer.Layer<Tavily, never, Dispatcher | Calls> = Layer
         override(base, { count: input.max_results, backends: { tavily } }),
       )
       const maxTokens = input.max_tokens ?? (input.include_raw_content ? TOKENS.rawSearch : TOKENS.search)
-      const [summary] = withPassages(answer ? [{ text: answer }] : [], words, Math.ceil(maxTokens / 2))
-      const results = withPassages(hits, words, maxTokens - estimateTokens(summary?.text ?? ""))
-      const truncated = results.some(({ text }, index) => text !== hits[index]?.text)
-      return { query, ...(summary && { answer: summary.text }), results, truncated }
+      const [summary] = yield* runSteps(withPassages(answer ? [{ text: answer }] : [], words, Math.ceil(maxTokens / 2)))
+      const left = maxTokens - estimateTokens(summary?.text ?? "")
+      const { texts, isWhole } = yield* runSteps(
+        cutTexts(hits, [{ words, sources: [...hits.keys()] }], { maxTokens: left }),
+      )
+      const results = hits.map((hit, index) => ({ ...hit, text: texts[index]! }))
+      return { query, ...(summary && { answer: summary.text }), results, truncated: !isWhole }
     })
 
     const extract = Effect.fnUntraced(function* (input: TavilyExtractInput, policy: Policy) {
@@ -85,7 +89,9 @@ export const layerTavily: Layer.Layer<Tavily, never, Dispatcher | Calls> = Layer
       const body = { urls, ...(extract_depth && { extract_depth }), ...(include_images && { include_images }) }
       const { hits, failedUrls = [] } = (yield* dispatcher.dispatch("extract", body, policy)).answers[0].value
 
-      const { pages, notes } = partOf(hits, input, input.max_tokens ?? TOKENS.extract)
+      const { pages, notes } = yield* runSteps(
+        cutPages(hits, { ...input, maxTokens: input.max_tokens ?? TOKENS.extract }),
+      )
       yield* calls.record({ resultCount: pages.length, notes })
       const failed = hits.length + failedUrls.length === 0 ? urls : failedUrls
       return { pages, failed: [...refused, ...failed.map(unavailable)] }
@@ -106,7 +112,7 @@ export const layerTavily: Layer.Layer<Tavily, never, Dispatcher | Calls> = Layer
 
     const crawl = Effect.fnUntraced(function* (input: TavilyCrawlInput, policy: Policy) {
       const { hits, failedUrls } = yield* walk("crawl", input, policy)
-      const pages = cutSite(hits, input.instructions ?? "", input.max_tokens ?? TOKENS.crawl)
+      const pages = yield* runSteps(cutSite(hits, input.instructions ?? "", input.max_tokens ?? TOKENS.crawl))
       return { pages, omitted: hits.length - pages.length, failed: failedUrls.map(unavailable) }
     })
 

@@ -1,3 +1,4 @@
+import { outlineText } from "../../domain/pages/outline.ts"
 import type { Hit, Page, PartialFailure } from "../../domain/results/results.ts"
 import { flatten } from "../../domain/text/clean.ts"
 
@@ -12,11 +13,18 @@ export const hitLines = ({ url, title, publishedAt, text }: Hit, index: number, 
   return [`[${index + 1}] ${url}${facts && ` (${facts})`}${title ? ` ${title}` : ""}`, ...quoted(text)]
 }
 
-export const pageLines = (page: Page, index: number, whenCut: (page: Page) => ReadonlyArray<string>): Array<string> => [
-  ...hitLines(page, index),
+/** Each passage under its offset, which stands in for the gap mark before it. */
+const passageLines = ({ text, passages = [] }: Page): Array<string> =>
+  passages.flatMap(({ index, offset }, at) => [
+    `Offset ${offset}:`,
+    ...quoted(text.slice(index, passages[at + 1]?.index).replace(/^…\n|\n…?$/g, "")),
+  ])
+
+export const pageLines = (page: Page, index: number): Array<string> => [
+  ...(page.passages?.length
+    ? [...hitLines({ ...page, text: "" }, index), ...passageLines(page)]
+    : hitLines(page, index)),
   ...(page.images ?? []).slice(0, 20).map((url) => `Image: ${url}`),
-  ...(page.text === "" && !page.truncated ? [`Nothing more: the page has ${page.characters} characters.`] : []),
-  ...(page.truncated ? whenCut(page) : []),
 ]
 
 export const failureLines = (failed: ReadonlyArray<PartialFailure>): Array<string> =>
@@ -27,8 +35,12 @@ export const document = (lines: ReadonlyArray<string>, hasWebText: boolean): str
   [...(hasWebText ? [UNTRUSTED] : []), ...lines].join("\n")
 
 /** Says what was left out of a page, and how to get it. */
-export const howToGoOn = ({ nextOffset, characters }: Page): Array<string> => [
-  nextOffset === undefined
-    ? `These are passages of ${characters} characters. To read the page in order, call again without query.`
-    : `More: call again with offset ${nextOffset} (of ${characters} characters).`,
+export const howToGoOn = ({ text, truncated, nextOffset, characters, outline }: Page): Array<string> => [
+  ...(text === "" && !truncated ? [`Nothing more: the page has ${characters} characters.`] : []),
+  ...(outline ? ["Sections (add one to the URL to read it):", ...quoted(outlineText(outline))] : []),
+  ...(!truncated
+    ? []
+    : nextOffset === undefined
+      ? [`These are passages of ${characters} characters. To read on from one, call again with its offset.`]
+      : [`More: call again with offset ${nextOffset} (of ${characters} characters).`]),
 ]

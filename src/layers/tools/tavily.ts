@@ -66,7 +66,7 @@ export const tavilyCrawl: Tool<TavilyCrawlInput, CrawlAnswer, Tavily> = {
       .join(" and ")
     return document(
       [
-        ...pages.flatMap((page, index) => pageLines({ ...page, truncated: true }, index, () => [])),
+        ...pages.flatMap((page, index) => pageLines({ ...page, passages: [] }, index)),
         ...(pages.length + omitted === 0 ? ["The crawl found no pages."] : []),
         ...(leftOut
           ? [`Left out: ${leftOut}. Repeat the call with a higher max_tokens, or read a page by its URL.`]

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import { didYouMean } from "../../domain/input/explain.ts"
-import { type Hit, type Receipt, untimed } from "../../domain/results/results.ts"
+import { type Hit, type Page, type Receipt, untimed } from "../../domain/results/results.ts"
 import { quote } from "../../domain/text/mask.ts"
 import { SECOND } from "../../domain/time.ts"
 import { Backends } from "../../services/Backends.ts"
@@ -8,6 +8,7 @@ import { Reader } from "../../services/Reader.ts"
 import { Search } from "../../services/Search.ts"
 import { failureLines } from "../../layers/tools/render.ts"
 import { type ToolOptions, Tools } from "../../services/Tools.ts"
+import { outlineText } from "../../domain/pages/outline.ts"
 import { limits } from "../../domain/limits.ts"
 import { type Command, mistake, numberFlag, type Output, switchFlag, textFlag } from "./command.ts"
 import { dollars, duration } from "../view/figures.ts"
@@ -18,12 +19,26 @@ import toolCommands from "./tools.generated.json" with { type: "json" }
 const MOST_TOKENS = 1_000_000
 
 /** Web text sits behind a bar, so that it cannot pass for another result. */
+const barred = (paint: Paint, text: string): Array<string> =>
+  text === "" ? [] : text.split("\n").map((line) => `   ${paint("dim", "│")} ${line}`)
+
 const hitText = (paint: Paint, { url, title, publishedAt, text }: Hit, index: number, credit = ""): string =>
   [
     `${index + 1}. ${paint("bold", title ?? new URL(url).hostname)}`,
     `   ${paint("cyan", url)}${publishedAt ? paint("dim", `  ${publishedAt.slice(0, 10)}`) : ""}${credit && paint("dim", `  ${credit}`)}`,
-    ...(text === "" ? [] : text.split("\n").map((line) => `   ${paint("dim", "│")} ${line}`)),
+    ...barred(paint, text),
   ].join("\n")
+
+const pageText = (paint: Paint, page: Page, index: number): string => {
+  const { text, truncated, characters, nextOffset, outline, passages } = page
+  return [
+    hitText(paint, page, index),
+    ...(outline ? ["   Sections (add one to the URL to read it):", ...barred(paint, outlineText(outline))] : []),
+    ...(passages?.length ? [`   Passages at --offset ${passages.map(({ offset }) => offset).join(", ")}`] : []),
+    ...(nextOffset === undefined ? [] : [`   More: --offset ${nextOffset} (of ${characters} characters)`]),
+    ...(text === "" && !truncated ? [`   Nothing more: the page has ${characters} characters.`] : []),
+  ].join("\n")
+}
 
 const output = (answer: Receipt, text: () => string, cost?: string): Output => ({
   json: { ...answer, attempts: untimed(answer.attempts) },
@@ -81,15 +96,7 @@ export const read: Command = Effect.fnUntraced(function* (invocation, { terminal
     offset,
   })
   const paint = paintFor(terminal)
-  const pageTexts = (): Array<string> =>
-    answer.pages.map(({ nextOffset, characters, ...page }, index) => {
-      const more = nextOffset === undefined ? "" : `\n   More: --offset ${nextOffset} (of ${characters} characters)`
-      return (
-        hitText(paint, page, index) +
-        more +
-        (page.text === "" && !page.truncated ? `\n   Nothing more: the page has ${characters} characters.` : "")
-      )
-    })
+  const pageTexts = (): Array<string> => answer.pages.map((page, index) => pageText(paint, page, index))
   return output(answer, () => [...pageTexts(), ...failureLines(answer.failed)].join("\n\n"))
 })
 

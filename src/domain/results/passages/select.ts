@@ -1,97 +1,164 @@
-import { estimateTokens, pageEnd } from "../../text/tokens.ts"
-import { classify, CONTENT, MENU, SHARED } from "./clutter.ts"
-import { scoreUnits } from "./score.ts"
-import { Selection } from "./selection.ts"
-import { splitIntoUnits, type Unit } from "./units.ts"
+import type { Structure } from "../../markdown/structure.ts"
+import { pacer, type Steps } from "../../steps.ts"
+import { highest } from "./features/features.ts"
+import { type Fit, fitOf } from "./fit.ts"
+import { rank } from "./rank.ts"
+import { type Limits, Selection } from "./selection.ts"
+import { isFrame, NONE, splitIntoUnits, type Unit } from "./units.ts"
+import type { Excerpt } from "./write.ts"
 
-export { GAP } from "./write.ts"
+/** A page to choose passages from. */
+export interface Source extends Structure {
+  /** Its title and address. */
+  readonly title: string
+}
 
-/** What a lone unit leaves of the budget for the gap marks around it. */
-const MARGIN_TOKENS = 4
-const MIN_UNIT_TOKENS = 4
+/** A query, and the sources that were found for it, in rank order. */
+export interface Ask {
+  readonly words: string
+  readonly sources: ReadonlyArray<number>
+}
 
-/** Below this share of the best score, a match is worth less than the start of a page. */
-const WEAKEST_MATCH = 0.04
+export interface SelectOptions extends Limits {
+  /** The budget to use instead when no query matches well. */
+  readonly tokensIfWeak?: number
+}
 
-/** Favours a first passage from one more result over a further passage from the same. */
-const BEST_OF_PAGE_BONUS = 1.25
+export interface Selected {
+  /** One for each source, perhaps empty. */
+  readonly excerpts: ReadonlyArray<Excerpt>
+  /** One for each ask. */
+  readonly fits: ReadonlyArray<Fit>
+}
+
+/**
+ * A passage is worth showing while a whole budget of passages like it would have this chance of holding the answer.
+ * In reference the words of a query point at the answer; in other text it is more often somewhere unlikely.
+ */
+const WORTHWHILE_CHANCE = 0.03
+const WORTHWHILE_CHANCE_IN_REFERENCE = 0.1
+
+/** When very many passages are about as likely, none has much chance, and those near the best are still shown. */
+const NEAR_BEST = 1 / 20
+
+/** In reference, what is this far behind the best is filler, however much of the budget is left. */
+const FAR_FROM_BEST = 1 / 150
 
 /** The share of leading text falls with rank: the ninth result gets half as much as the first. */
 const RANKS_TO_HALF_SHARE = 8
 
-function fits(texts: ReadonlyArray<string>, maxTokens: number): boolean {
-  let left = maxTokens
-  for (const text of texts) {
-    if (pageEnd(text, 0, left) < text.length) return false
-    left -= estimateTokens(text)
-  }
-  return left >= 0
+/** What a start needs to say what its page is about. */
+const START_TOKENS = 120
+
+interface Candidate {
+  readonly unit: number
+  /** Its chance of holding the answer, for each token that it costs. */
+  readonly merit: number
 }
 
-/** The matching units, best first. A menu is among them only if it matches better than all other text. */
-function rankMatches(units: ReadonlyArray<Unit>, scores: Float64Array, classes: Uint8Array): Array<number> {
-  const bestOfPage = new Map<number, number>()
-  let best = 0
-  units.forEach(({ page }, index) => {
-    if (classes[index]! > SHARED || scores[index] === 0) return
-    best = Math.max(best, scores[index]!)
-    if (scores[index]! > (scores[bestOfPage.get(page) ?? -1] ?? 0)) bestOfPage.set(page, index)
-  })
-  const merits = scores.slice()
-  for (const index of bestOfPage.values()) merits[index]! *= BEST_OF_PAGE_BONUS
-  const matches: Array<number> = []
-  for (let index = 0; index < units.length; index++) {
-    if (classes[index]! <= MENU && scores[index]! > (classes[index] === MENU ? best : best * WEAKEST_MATCH)) {
-      matches.push(index)
+/** The units of some pages, numbered as if there were no others, and the number that each has among all. */
+function unitsOf(
+  all: ReadonlyArray<Unit>,
+  pages: ReadonlyArray<number>,
+  pageCount: number,
+): { units: ReadonlyArray<Unit>; place: (unit: number) => number } {
+  if (pages.length === pageCount && pages.every((page, at) => page === at)) return { units: all, place: (unit) => unit }
+  const units: Array<Unit> = []
+  const places: Array<number> = []
+  for (const [number, page] of pages.entries()) {
+    const first = all.findIndex((unit) => unit.page === page)
+    const shift = units.length - first
+    const moved = (index: number): number => (index === NONE ? NONE : index + shift)
+    for (let at = first; all[at]?.page === page; at++) {
+      const unit = all[at]!
+      units.push({ ...unit, page: number, needs: moved(unit.needs), name: moved(unit.name) })
+      places.push(at)
     }
   }
-  return matches.sort((a, b) => merits[b]! - merits[a]!)
+  return { units, place: (unit) => places[unit]! }
 }
 
-/** Grows every page's start in turn, until its next unit does not fit. Returns whether all of that class was kept. */
-function takeLeads(selection: Selection, units: ReadonlyArray<Unit>, indexes: ReadonlyArray<number>): boolean {
-  const turns: Array<{ index: number; turn: number }> = []
-  const depths = new Map<number, number>()
-  for (const index of indexes) {
-    const { page, tokens } = units[index]!
-    const depth = depths.get(page) ?? 0
-    // Twice, to reach past a block of code that is passed over.
-    if (depth > 2 * selection.maxTokens) continue
-    depths.set(page, depth + tokens)
-    turns.push({ index, turn: (depth + 10) * (1 + page / RANKS_TO_HALF_SHARE) })
+/** Each page's first units, in turns. They rank below any match. */
+function startsOf(units: ReadonlyArray<Unit>, maxTokens: number): Array<Candidate> {
+  const starts: Array<Candidate> = []
+  const hasText = new Set<number>()
+  for (const { page, block } of units) if (block.kind !== "menu" && !isFrame(block)) hasText.add(page)
+  const pagesWith = new Map<string, Set<number>>()
+  let depth = 0
+  for (const [unit, { page, block, plain, tokens }] of units.entries()) {
+    if (units[unit - 1]?.page !== page) depth = 0
+    if (depth > maxTokens || (hasText.has(page) && (block.kind === "menu" || isFrame(block)))) continue
+    starts.push({ unit, merit: 1e-4 / (depth + 10) / (1 + page / RANKS_TO_HALF_SHARE) })
+    pagesWith.set(plain, (pagesWith.get(plain) ?? new Set<number>()).add(page))
+    depth += tokens
   }
-  let keptAll = turns.length === indexes.length
-  const finished = new Set<number>()
-  for (const { index } of turns.sort((a, b) => a.turn - b.turn)) {
-    const { page, kind } = units[index]!
-    if (finished.has(page) || selection.take(index)) continue
-    keptAll = false
-    if (kind !== "code") finished.add(page)
-  }
-  return keptAll
+  // What several pages say alike, such as a cookie notice, is not what any of them is about.
+  const own = starts.filter(({ unit }) => pagesWith.get(units[unit]!.plain)!.size <= 2)
+  return own.length > 0 ? own : starts
 }
 
-function indexesOf(classes: Uint8Array, wanted: number): Array<number> {
-  const indexes: Array<number> = []
-  for (let index = 0; index < classes.length; index++) if (classes[index] === wanted) indexes.push(index)
-  return indexes
+/** The units worth showing for one query, and how well it matches. */
+function* candidatesFor(
+  { words, sources }: Ask,
+  all: ReadonlyArray<Unit>,
+  pages: ReadonlyArray<Source>,
+  cost: (unit: number) => number,
+  maxTokens: number,
+): Steps<{ candidates: Array<Candidate>; fit: Fit }> {
+  const { units, place } = unitsOf(all, sources, pages.length)
+  const ranking = yield* rank(
+    units,
+    sources.map((page) => pages[page]!.title),
+    words,
+  )
+  const fit = fitOf(units, ranking)
+  if (fit.strength === "none") {
+    const starts = startsOf(units, words === "" ? maxTokens : START_TOKENS)
+    return { candidates: starts.map(({ unit, merit }) => ({ unit: place(unit), merit })), fit }
+  }
+  const likely = highest(ranking.chances, 40 + Math.ceil(maxTokens / 8)).map((unit) => ({
+    unit: place(unit),
+    // What a unit needs is often shared with others, so it bears half of that.
+    merit: ranking.chances[unit]! / (1 + (units[unit]!.tokens + cost(place(unit))) / 2),
+  }))
+  const best = likely.reduce((most, { merit }) => Math.max(most, merit), 0)
+  const [reference] = ranking.genres
+  const worthwhile = WORTHWHILE_CHANCE + reference * (WORTHWHILE_CHANCE_IN_REFERENCE - WORTHWHILE_CHANCE)
+  const floor = Math.max(Math.min(worthwhile / maxTokens, best * NEAR_BEST), reference * best * FAR_FROM_BEST)
+  return { candidates: likely.filter(({ merit }) => merit >= floor), fit }
 }
+
+const bestFirst = (a: Candidate, b: Candidate): number => b.merit - a.merit
 
 /**
- * Cuts results' texts, given in rank order, to the passages most likely to answer `query`. One text comes back for
- * each, perhaps empty, and their `estimateTokens` add up to at most `maxTokens`. What the matches leave of the budget
- * goes to the start of each text.
+ * Cuts pages to the passages most likely to answer the queries, each with the headings and terms that it comes under.
+ * Their `estimateTokens` add up to at most `maxTokens`. A query that matches nothing gets the start of each page.
  */
-export function selectPassages(texts: ReadonlyArray<string>, query: string, maxTokens: number): Array<string> {
-  if (!(maxTokens >= 1)) return texts.map(() => "")
-  if (fits(texts, maxTokens)) return [...texts]
-  const units = splitIntoUnits(texts, Math.max(MIN_UNIT_TOKENS, maxTokens - MARGIN_TOKENS))
-  const scores = scoreUnits(texts, units, query)
-  const classes = classify(texts, units, scores)
-  const selection = new Selection(texts, units, maxTokens)
-  for (const index of rankMatches(units, scores, classes)) selection.take(index)
-  for (const wanted of [CONTENT, SHARED, MENU]) {
-    if (!takeLeads(selection, units, indexesOf(classes, wanted))) break
+export function* selectPassages(
+  pages: ReadonlyArray<Source>,
+  asks: ReadonlyArray<Ask>,
+  options: SelectOptions,
+): Steps<Selected> {
+  const maxTokens = options.maxTokens >= 1 ? options.maxTokens : 0
+  const units = yield* splitIntoUnits(pages, Math.min(maxTokens, options.maxTokensPerPage ?? Infinity))
+  const empty = new Selection(pages, units, options)
+  const found: Array<{ candidates: Array<Candidate>; fit: Fit }> = []
+  for (const ask of asks)
+    found.push(yield* candidatesFor(ask, units, pages, (unit) => empty.cost(unit), maxTokens / asks.length))
+  const fits = found.map(({ fit }) => fit)
+  const isWeak = fits.every(({ strength }) => strength !== "good")
+  const selection = new Selection(pages, units, {
+    ...options,
+    maxTokens: Math.min(maxTokens, (isWeak && options.tokensIfWeak) || Infinity),
+  })
+
+  // Every query gets its best passage before any gets a second.
+  const lists = found.map(({ candidates }) => candidates.sort(bestFirst))
+  for (const list of lists) list.some(({ unit }) => selection.repeats(unit) || selection.take(unit, true))
+  const pauseIsDue = pacer()
+  for (const { unit } of lists.flat().sort(bestFirst)) {
+    if (!selection.repeats(unit)) selection.take(unit, false)
+    if (pauseIsDue(100)) yield
   }
-  return selection.render()
+  return { excerpts: selection.write(), fits }
 }

@@ -1,100 +1,171 @@
-import { spanTokens } from "../../text/tokens.ts"
-import { type Block, type BlockKind, forEachBlock, isTableRule, lineEnd } from "./blocks.ts"
-import { type PieceSink, splitAnywhere, splitProse } from "./sentences.ts"
+import { type Block, lineEnd } from "../../markdown/blocks.ts"
+import { type Dialect, plainOf } from "../../markdown/inline.ts"
+import { isName, type Structure } from "../../markdown/structure.ts"
+import { pacer, type Steps } from "../../steps.ts"
+import { estimateTokens, spanTokens } from "../../text/tokens.ts"
+import { clausesOf, codePiecesOf, sentencesOf } from "./pieces.ts"
 
-/** What begins with a unit. The larger the break, the less a match on one side says about the other. */
-export type Opening = "page" | "block" | "sentence" | "clause"
-
-/** A span of a page that is kept or dropped whole. A page's units tile it, each with the white space after it. */
+/** A span of a page that is kept or dropped whole: a name, a sentence, a row or a piece of code. */
 export interface Unit {
   readonly page: number
+  readonly block: Block
   readonly start: number
   readonly end: number
+  /** Its text without markup, which is what a query is matched against. */
+  readonly plain: string
   readonly tokens: number
-  readonly kind: BlockKind
-  readonly opens: Opening
-  /** The units it cannot be read without: its table's header, or the fences around its code. */
-  readonly needs: ReadonlyArray<number>
+  /** The earlier unit that it is never shown without, or NONE. That one may need another. */
+  readonly needs: number
+  /** The heading or term that it comes under, or NONE. */
+  readonly name: number
 }
 
-const NOTHING: ReadonlyArray<number> = []
+export const NONE = -1
 
-/** A block too large to keep whole is kept in runs of lines of about this size. */
-const LINE_RUN_TOKENS = 30
+/** A sentence is kept whole up to this length, and a row or a sentence with a condition up to a longer one. */
+const MAX_SENTENCE_TOKENS = 90
+const MAX_WHOLE_TOKENS = 250
+const CLAUSE_TOKENS = 45
+const MAX_SUMMARY_TOKENS = 40
 
-const FENCE_LINE = /^\s*(?:`{3,}|~{3,})/
+/** What a unit leaves of the budget for the gap marks around it, and the least that it may have. */
+const MARGIN_TOKENS = 4
+const MIN_ROOM_TOKENS = 8
 
-function splitLines(text: string, start: number, end: number, maxTokens: number, sink: PieceSink): void {
-  let from = start
-  let tokens = 0
-  for (let line = start; line < end;) {
-    const next = Math.min(lineEnd(text, line), end)
-    const lineTokens = spanTokens(text, line, next)
-    if (line > from && tokens + lineTokens > Math.min(maxTokens, LINE_RUN_TOKENS)) {
-      sink(from, line, tokens, true)
-      from = line
-      tokens = 0
+const CONDITION = /\b(?:if|unless|when|only|except|provided)\b|如果|假如|除非|只有|若/i
+const DEPENDS_ON_PREVIOUS =
+  /^(?:Otherwise|Else|Instead|If (?:so|not),|In (?:that|this|such a|which) case|否则|不然|此时|这时|在?这种情况)/
+const OPENS_WITH_CONDITION = /^[\s*:>-]*(?:If|When|Unless|With|Without|如果|假如|除非|当|若)(?![a-z])/
+const REFERS_BACK = /^(?:This|These|That|It|They|Then|The|这|它|那么|则)(?![a-z])/
+
+/** The lines that open and close fenced code. They are empty for indented code. */
+export function fencesOf(text: string, { start, end }: Block): { opening: string; closing: string } {
+  const firstLine = text.slice(start, Math.min(lineEnd(text, start), start + 200))
+  if (!/^[\s>:*+\d.-]*(?:```|~~~).*\n/.test(firstLine)) return { opening: "", closing: "" }
+  const lastLine = text.slice(Math.max(text.lastIndexOf("\n", end - 2) + 1, start + firstLine.length), end)
+  return { opening: firstLine, closing: /^[\s>]*(?:`{3,}|~{3,})\s*$/.test(lastLine) ? lastLine : "" }
+}
+
+/** Names and a table's header are shown only for the sake of the text that they own. */
+export const isFrame = ({ kind }: Block): boolean =>
+  kind === "heading" || kind === "term" || kind === "caption" || kind === "header"
+
+/** Without the padding that lines up a table's cells or a list's items. */
+export const withoutPadding = (source: string, { kind }: Block): string =>
+  kind === "row" || kind === "header"
+    ? source.replace(/ {2,}/g, " ").replace(/(?<=[|: ]---)-+(?=[|: ])/g, "")
+    : kind === "item" || kind === "menu"
+      ? source.replace(/^( *(?:[-*+]|\d+\.)) {2,}/, "$1 ")
+      : kind === "caption"
+        ? source.replace(/^#+ /, "")
+        : source
+
+/** Adds the next span of a block as a unit, unless it is longer than `limit`. */
+type Add = (source: string, needs: number, limit?: number) => boolean
+
+/** A block being cut into units. */
+interface Cutting {
+  readonly units: Array<Unit>
+  readonly block: Block
+  readonly owner: number
+  /** The most that one unit can cost, and still fit the budget with those that it needs. */
+  readonly room: number
+  readonly add: Add
+}
+
+const dependsOn = (sentence: string, previous: string): boolean =>
+  DEPENDS_ON_PREVIOUS.test(sentence) || (REFERS_BACK.test(sentence) && OPENS_WITH_CONDITION.test(previous))
+
+function addSentences({ units, block, owner, room, add }: Cutting, source: string, dialect: Dialect): void {
+  const first = units.length
+  const tokensOf = (piece: string): number => estimateTokens(plainOf(piece, dialect))
+  // What an item or a row is about stands at its start.
+  const base = (): number => (block.kind !== "prose" && units.length > first ? first : owner)
+  for (const sentence of sentencesOf(source)) {
+    const opening = units.length
+    const needs = opening > first && dependsOn(sentence, units[opening - 1]!.plain) ? opening - 1 : base()
+    if (add(sentence, needs, Math.min(room, MAX_SENTENCE_TOKENS))) continue
+    if (CONDITION.test(sentence) && add(sentence, needs, MAX_WHOLE_TOKENS)) continue
+    for (const clause of clausesOf(sentence, Math.min(room, CLAUSE_TOKENS), tokensOf)) {
+      add(clause, units.length === opening ? needs : OPENS_WITH_CONDITION.test(sentence) ? opening : base())
     }
-    if (lineTokens > maxTokens) {
-      splitAnywhere(text, line, next, maxTokens, sink)
-      from = next
-    } else tokens += lineTokens
-    line = next
   }
-  if (from < end) sink(from, end, tokens, true)
 }
 
-function addPage(units: Array<Unit>, text: string, page: number, maxTokens: number): void {
-  let block: Block
-  let needs = NOTHING
-  let header = NOTHING
-
-  const add: PieceSink = (start, end, tokens, opensSentence) => {
-    const opens =
-      units.at(-1)?.page !== page ? "page" : start === block.start ? "block" : opensSentence ? "sentence" : "clause"
-    units.push({ page, start, end, tokens, kind: block.kind, opens, needs })
+/** An indented piece of code needs the piece that opens its definition. */
+function* addCode({ units, block, owner, room, add }: Cutting, code: string): Steps<void> {
+  const pauseIsDue = pacer()
+  let definition: number | undefined
+  for (const piece of codePiecesOf(code, room)) {
+    const isInner =
+      definition !== undefined && piece.search(/\S/) > block.indent && units[definition]!.tokens < room / 2
+    const count = units.length
+    add(piece, isInner ? definition! : owner)
+    if (!isInner && units.length > count) definition = count
+    if (pauseIsDue(piece.length + 100)) yield
   }
+}
 
-  const addLargeCode = ({ start, end }: Block): void => {
-    const bodyStart = lineEnd(text, start)
-    const lastLine = start + text.slice(start, end).trimEnd().lastIndexOf("\n") + 1
-    const fenceTokens = spanTokens(text, start, bodyStart) + spanTokens(text, lastLine, end)
-    const fenced = FENCE_LINE.test(text.slice(start, bodyStart)) && FENCE_LINE.test(text.slice(lastLine, end))
-    if (!fenced || lastLine <= bodyStart || fenceTokens > maxTokens / 2) {
-      return splitLines(text, start, end, maxTokens, add)
+/** Where a flattened definition ends is a guess, so its first sentence always shows what the term really means. */
+function needSummary(units: Array<Unit>, owners: Map<Block | undefined, number>, first: number): void {
+  const { block, needs: term, tokens } = units[first]!
+  if (block.kind !== "prose" || term === NONE || term !== first - 1) return
+  if (units[term]!.block.kind !== "term" || tokens > MAX_SUMMARY_TOKENS) return
+  owners.set(block.owner, first)
+  for (let at = first + 1; at < units.length; at++)
+    if (units[at]!.needs === term) units[at] = { ...units[at]!, needs: first }
+}
+
+function* addPage(
+  units: Array<Unit>,
+  { text, dialect, blocks }: Structure,
+  page: number,
+  maxTokens: number,
+): Steps<void> {
+  /** The unit that stands for each owner. */
+  const owners = new Map<Block | undefined, number>()
+  const pauseIsDue = pacer()
+  const titles = blocks.filter(({ kind, level }) => kind === "heading" && level === 1)
+  for (const [index, block] of blocks.entries()) {
+    if (block.kind === "break") continue
+    // A page's title goes without saying above its sections.
+    const isUnderTitle = block.kind === "heading" && titles.length === 1 && block.owner === titles[0]
+    const owner = isUnderTitle ? NONE : (owners.get(block.owner) ?? NONE)
+    const name = owner === NONE || isName(units[owner]!.block) ? owner : units[owner]!.name
+    let room = maxTokens - MARGIN_TOKENS
+    for (let at = owner; at !== NONE; at = units[at]!.needs) room -= units[at]!.tokens + 1
+    const fences = block.kind === "code" ? fencesOf(text, block) : { opening: "", closing: "" }
+    let start = block.start + fences.opening.length
+    const source = text.slice(start, block.end - fences.closing.length)
+    const add: Add = (piece, needs, limit = Infinity) => {
+      const plain = block.kind === "code" ? piece : withoutPadding(plainOf(piece, dialect), block)
+      const tokens = spanTokens(plain, 0, plain.length)
+      if (tokens > limit) return false
+      if (/\S/.test(plain)) units.push({ page, block, start, end: start + piece.length, plain, tokens, needs, name })
+      start += piece.length
+      return true
     }
-    const fences = [units.length]
-    needs = fences
-    add(start, bodyStart, spanTokens(text, start, bodyStart), true)
-    splitLines(text, bodyStart, lastLine, maxTokens - fenceTokens, add)
-    fences.push(units.length)
-    add(lastLine, end, spanTokens(text, lastLine, end), true)
+    const cutting = { units, block, owner, room: Math.max(room, MIN_ROOM_TOKENS), add }
+    const first = units.length
+    const isProse = block.kind === "prose" || block.kind === "item"
+    if (block.kind === "code") yield* addCode(cutting, source)
+    else if (
+      isProse ||
+      !add(source, owner, isFrame(block) ? MAX_WHOLE_TOKENS : Math.min(cutting.room, MAX_WHOLE_TOKENS))
+    )
+      addSentences(cutting, source, dialect)
+
+    if (units.length > first) needSummary(units, owners, first)
+    // A paragraph owns a list or code through its last sentence, which leads in to it.
+    if (blocks[index + 1]?.owner === block)
+      owners.set(block, units.length === first ? owner : block.kind === "prose" ? units.length - 1 : first)
+    if (pauseIsDue(source.length + 100)) yield
   }
-
-  forEachBlock(text, (next) => {
-    block = next
-    const { kind, start, end } = next
-    if (kind !== "row") header = NOTHING
-    else if (isTableRule(text, end)) header = [units.length, units.length + 1]
-    needs = header
-    if (kind === "prose") return splitProse(text, start, end, maxTokens, add)
-    const tokens = spanTokens(text, start, end)
-    if (tokens <= maxTokens) return add(start, end, tokens, true)
-    needs = NOTHING
-    if (kind === "code") addLargeCode(next)
-    else if (kind === "menu") splitLines(text, start, end, maxTokens, add)
-    else splitProse(text, start, end, maxTokens, add)
-  })
 }
 
-/** Whether a unit is only a fence around code or a table's header, of no use without some of what it frames. */
-export function isFrame(unit: Unit, index: number): boolean {
-  return unit.needs.includes(index)
-}
-
-/** Cuts pages into units, in order. Only what would not fit `maxTokens` by itself is cut inside a block's structure. */
-export function splitIntoUnits(texts: ReadonlyArray<string>, maxTokens: number): Array<Unit> {
+/** Cuts pages into units, in order. Only what could not be shown within `maxTokens` is cut inside a sentence or a row. */
+export function* splitIntoUnits(pages: ReadonlyArray<Structure>, maxTokens: number): Steps<Array<Unit>> {
   const units: Array<Unit> = []
-  texts.forEach((text, page) => addPage(units, text, page, maxTokens))
+  for (const [index, page] of pages.entries()) yield* addPage(units, page, index, maxTokens)
   return units
 }
