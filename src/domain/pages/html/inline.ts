@@ -33,7 +33,11 @@ const BREAK_IN_CJK = /(?<=[\u3001-\u9fff\uff00-\uffef])[\t\r ]*\n\s*(?=[\u3001-\
 
 const writeText = (text: string): string =>
   NEEDS_WORK.test(text)
-    ? text.replace(BREAK_IN_CJK, "").replace(/\s+/g, " ").replaceAll("\xad", "").replace(MARKUP, "\\$&")
+    ? text
+        .replace(BREAK_IN_CJK, "")
+        .replace(/\s\s+|[^\S ]/g, " ")
+        .replaceAll("\xad", "")
+        .replace(MARKUP, "\\$&")
     : text
 
 /** Puts marks around text, and leaves its outer spaces outside them. */

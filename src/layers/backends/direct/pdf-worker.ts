@@ -1,5 +1,6 @@
 // Runs in a thread of its own: takes a PDF's bytes as its data, and posts one reply.
 import { parentPort, workerData } from "node:worker_threads"
+import "./pdf-polyfills.ts"
 import { getDocument } from "unpdf/pdfjs"
 import { contentLimits } from "../../../domain/pages/content-limits.ts"
 import { type Line, linesOf, paragraphsOf } from "../../../domain/pages/pdf-text.ts"
