@@ -206,23 +206,26 @@ describe("a key and its endpoint", () => {
     expect(sent().body).toEqual({ query: "q", count: 8 })
   })
 
-  it("stay apart when the host copies a relay's variable into the config", async () => {
-    vi.stubEnv("DEEPSEEK_API_KEY", "sk-relay")
-    vi.stubEnv("DEEPSEEK_BASE_URL", "https://relay.example.com/v1")
-    const host = loadPlugin(withSettings({}, OLD))
-    host.providers[OLD].setConfiguredCredentialValue(host.config, "sk-relay")
-    expect((await host.search(OLD, { query: "q" })).message).toContain("DEEPSEEK_BASE_URL names another host")
+  it.each(["DEEPSEEK_BASE_URL", "DEEPSEEK_API_BASE"])(
+    "stay apart when the host copies the key of the relay in %s into the config",
+    async (name) => {
+      vi.stubEnv("DEEPSEEK_API_KEY", "sk-relay")
+      vi.stubEnv(name, "https://relay.example.com/v1")
+      const host = loadPlugin(withSettings({}, OLD))
+      host.providers[OLD].setConfiguredCredentialValue(host.config, "sk-relay")
+      expect((await host.search(OLD, { query: "q" })).message).toContain(`${name} names another host`)
 
-    // The host fills a blank key by itself, without the setter.
-    host.config = oldConfig({ apiKey: "sk-relay" })
-    const filled = await host.search(
-      OLD,
-      { query: "q" },
-      { runtimeMetadata: { selectedProvider: OLD, selectedProviderKeySource: "env" } },
-    )
-    expect(filled.error).toBe("missing_deepseek_api_key")
-    expect(addresses).toEqual([])
-  })
+      // The host fills a blank key by itself, without the setter.
+      host.config = oldConfig({ apiKey: "sk-relay" })
+      const filled = await host.search(
+        OLD,
+        { query: "q" },
+        { runtimeMetadata: { selectedProvider: OLD, selectedProviderKeySource: "env" } },
+      )
+      expect(filled.error).toBe("missing_deepseek_api_key")
+      expect(addresses).toEqual([])
+    },
+  )
 
   it.each([
     [undefined, {}],

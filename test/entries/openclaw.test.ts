@@ -97,6 +97,55 @@ describe("the provider searchlayer", () => {
   })
 })
 
+describe("who sees a query", () => {
+  const asked = () => upstream.requests().map(({ vendor, key }) => `${vendor}:${key ?? "keyless"}`)
+  const searchWith = (settings) => loadPlugin(withSettings(settings)).search("searchlayer", { query: "q" })
+  const searxng = { baseUrl: upstream.baseUrl("searxng") }
+
+  it.each([
+    { backends: { searxng, exa: {} } },
+    { backends: { searxng, exa: { apiKey: "", baseUrl: "", "custom-1": "" } }, tavilyApiKey: " " },
+    { backends: { searxng }, use: [], includeDomains: [""], excludeDomains: [] },
+    { searxngBaseUrl: searxng.baseUrl, use: ["", " "] },
+  ])("what the form leaves behind names nobody, and stops no search: %j", async (settings) => {
+    expect(await searchWith(settings)).toHaveProperty("results")
+    upstream.on("searxng", status(400))
+    expect(await searchWith(settings)).toHaveProperty("error")
+    expect(new Set(asked())).toEqual(new Set(["searxng:keyless"]))
+  })
+
+  it("a blank row beside a chosen one is left out", async () => {
+    await searchWith({ use: ["", "parallel", ""] })
+    expect(asked()).toEqual(["parallel:keyless"])
+  })
+
+  it("a key in a row of the form wins over the one in backends, and errors name the row", async () => {
+    upstream.on("brave", sample("brave/422-bad-key"))
+    const { message } = await searchWith({
+      allowKeyless: false,
+      braveApiKey: "row",
+      backends: { brave: { apiKey: "block" } },
+    })
+    expect([asked(), message]).toEqual([["brave:row"], expect.stringContaining("braveApiKey")])
+  })
+
+  it("DeepSeek's found key comes before a key in the settings, and another found key after it", async () => {
+    vi.stubEnv("EXA_API_KEY", "exa-key")
+    await searchWith({ braveApiKey: "brave-key" })
+    vi.stubEnv("DEEPSEEK_API_KEY", "sk-found")
+    await searchWith({ braveApiKey: "brave-key" })
+    expect(asked()).toEqual(["brave:brave-key", "deepseek:sk-found"])
+  })
+
+  it("Tavily's tools reach no other vendor", async () => {
+    upstream.on("tavily", sample("tavily/432-plan-limit"))
+    await expect(hostWith({ merge: true }).tool("tavily_crawl", { url: "https://example.com/" })).rejects.toThrow(
+      "credit",
+    )
+    expect(asked()).toEqual(["tavily:tvly-tavily-key"])
+  })
+})
+
 describe("the tools", () => {
   const names = (host) => host.tools().map(({ name }) => name)
   const all = ["searchlayer_read", "tavily_crawl", "tavily_map", "tavily_research"]
@@ -106,6 +155,7 @@ describe("the tools", () => {
   it("include Tavily's only with its key", () => {
     expect(names(loadPlugin(withSettings({})))).toEqual(["searchlayer_read"])
     expect(names(hostWith({ backends: { Tavily: { apiKey: [{ source: "env", id: "KEY" }] } } }))).toEqual(all)
+    expect(names(loadPlugin(withSettings({ tavilyApiKey: "tvly-row" })))).toEqual(all)
     vi.stubEnv("TAVILY_API_KEY", "tvly-found")
     expect(names(loadPlugin(withSettings({})))).toEqual(all)
     expect(names(hostWith({ backends: { tavily: { enabled: false } } }))).toEqual(["searchlayer_read"])
@@ -205,18 +255,28 @@ describe("the commands", () => {
   }
 
   it.each([
-    [null, "OpenClaw picks one by itself"],
-    ["brave", 'OpenClaw asks "brave"'],
+    [null, "No provider is pinned, so OpenClaw picks one by itself. searchlayer gets no searches"],
+    ["brave", 'The pinned provider is "brave". searchlayer gets no searches'],
     ["searchlayer", "No problems found"],
   ])("doctor judges the pin %s", async (pin, words) => {
     expect(await run(hostWith({}, pin), "doctor")).toEqual({ status: 0, text: expect.stringContaining(words) })
   })
 
-  it("doctor shows DeepSeek alone while deepseek-search is pinned", async () => {
-    const { text } = await run(hostWith({ webSearch: { apiKey: "sk-old" } }, "deepseek-search"), "doctor", {
-      json: true,
-    })
-    expect(JSON.parse(text).routes).toMatchObject([{ backend: "deepseek", keySource: "webSearch.apiKey" }])
+  it.each(["deepseek-search", null])(
+    "doctor shows DeepSeek alone while it is in force, with the pin %s",
+    async (pin) => {
+      const host = hostWith({ webSearch: { apiKey: "sk-old" }, braveApiKey: "brave-key" }, pin)
+      const { routes, problems } = JSON.parse((await run(host, "doctor", { json: true })).text)
+      expect(routes).toMatchObject([{ backend: "deepseek", keySource: "webSearch.apiKey" }])
+      expect(problems).toEqual([expect.stringMatching(/"deepseek-search".*DeepSeek alone.*provider searchlayer$/)])
+    },
+  )
+
+  it("doctor names another plugin's provider that the host picks first", async () => {
+    vi.stubEnv("GEMINI_API_KEY", "gemini-key")
+    const host = hostWith({ webSearch: { apiKey: "sk-old" } }, null)
+    host.providers.gemini = { id: "gemini", autoDetectOrder: 20, envVars: ["GEMINI_API_KEY"] }
+    expect((await run(host, "doctor")).text).toContain('OpenClaw picks "gemini"')
   })
 
   it("usage and audit read the host's state", async () => {
@@ -271,15 +331,23 @@ describe("the manifest", () => {
   })
 
   it("has nothing by which the host could refuse a config, or fill one in", () => {
-    expect(JSON.stringify(manifest.configSchema)).not.toMatch(
-      /"(?:default|enum|required|minimum|maximum|minItems|additionalProperties|\$ref)"/,
+    const { type, properties, ...more } = manifest.configSchema
+    expect([type, more]).toEqual(["object", {}])
+    const anything = { type: ["null", "string", "number", "boolean", "array", "object"] }
+    for (const field of Object.values(properties)) expect(field).toEqual({ anyOf: [expect.anything(), anything] })
+    expect(JSON.stringify(properties)).not.toMatch(/"(?:default|\$ref)"/)
+  })
+
+  it("keeps every variable that moves or holds a key out of a working directory's .env", () => {
+    expect(manifest.setup.providers[0].envVars).toEqual(
+      expect.arrayContaining(["PARALLEL_API_KEY", "DEEPSEEK_BASE_URL", "DEEPSEEK_API_BASE", "FIRECRAWL_API_URL"]),
     )
   })
 
   it("puts each setting in one group, and masks every key and the store", () => {
     const grouped = manifest.configGroups.flatMap(({ properties }) => properties)
     expect(grouped.toSorted()).toEqual(Object.keys(manifest.configSchema.properties).toSorted())
-    const secret = Object.entries(manifest.uiHints).filter(([path]) => /apiKey$|^store$/.test(path))
+    const secret = Object.entries(manifest.uiHints).filter(([path]) => /apiKey$|^store$/i.test(path))
     expect(secret.length).toBeGreaterThan(12)
     for (const [, hint] of secret) expect(hint).toMatchObject({ sensitive: true })
   })

@@ -48,7 +48,7 @@ describe("the install", () => {
     const { stdout } = await succeeded(host.cli(["plugins", "inspect", "deepseek-search", "--runtime", "--json"]))
     expect(JSON.parse(stdout)).toMatchObject({
       plugin: {
-        name: "searchlayer",
+        name: "searchlayer web search",
         status: "loaded",
         webSearchProviderIds: ["searchlayer", "deepseek-search"],
         webFetchProviderIds: [],

@@ -26,7 +26,7 @@ const disposers: (() => unknown)[] = []
 
 const clearVariables = () => {
   for (const { key } of builtInBackends)
-    for (const name of [key?.variable, key?.relayVariable]) if (name) vi.stubEnv(name, undefined)
+    for (const name of [key?.variable, ...(key?.endpointVariables ?? [])]) if (name) vi.stubEnv(name, undefined)
 }
 clearVariables()
 
@@ -73,7 +73,11 @@ export function loadPlugin(config, stateDir = stateDirectory()) {
   }
   plugin.register({
     logger: { warn: (message) => void host.warnings.push(message) },
-    runtime: { config: { current: () => host.config }, state: { resolveStateDir: () => stateDir } },
+    runtime: {
+      config: { current: () => host.config },
+      state: { resolveStateDir: () => stateDir },
+      webSearch: { listProviders: () => Object.values(providers) },
+    },
     lifecycle: { onDispose: (dispose) => void disposers.push(dispose) },
     session: { controls: { registerControlUiDescriptor: (tab) => void (declared.tab = tab) } },
     registerWebSearchProvider: (provider) => void (providers[provider.id] = provider),

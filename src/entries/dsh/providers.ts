@@ -3,7 +3,7 @@ import { flatten } from "../../domain/text/clean.ts"
 import { problemOf } from "../../domain/problem.ts"
 import type { ProviderId, SearchProvider } from "./host.ts"
 import { type Plugin, registerLast } from "./plugin.ts"
-import { contentOf, sourceOf } from "./sources.ts"
+import { contentOf, sourceOf } from "../../ui/dsh/server/answers.ts"
 
 /** The queries of one `web_search` call. The host starts them together, with one signal, and joins their answers. */
 interface Batch {

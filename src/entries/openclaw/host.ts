@@ -11,7 +11,7 @@ export type ProviderId = (typeof providerIds)[number]
 
 /** The commands that are mounted under `openclaw searchlayer`. */
 export const commandNames = ["doctor", "usage", "audit"] as const
-export const commandCard = {
+export const rootCommand = {
   name: "searchlayer",
   description: "Check web search: backends, spending and recent calls",
   hasSubcommands: true,
@@ -56,7 +56,7 @@ export interface Execution {
 }
 
 export interface SearchProvider {
-  readonly id: ProviderId
+  readonly id: string
   readonly label: string
   readonly hint: string
   readonly requiresCredential: boolean
@@ -115,6 +115,7 @@ export interface HostApi {
   readonly runtime: {
     readonly config: { current(): HostConfig }
     readonly state: { resolveStateDir(): string }
+    readonly webSearch: { listProviders(input: { readonly config: HostConfig }): ReadonlyArray<SearchProvider> }
   }
   readonly lifecycle?: { onDispose(dispose: () => Promise<void>): void }
   readonly session: { readonly controls: { registerControlUiDescriptor(tab: object): void } }

@@ -1,8 +1,8 @@
 // The host evaluates this module several times in each process, so it only declares. The program loads at first use.
 import { usages } from "../../ui/terminal/commands.ts"
-import cards from "./tools.generated.json" with { type: "json" }
+import declared from "./declared.generated.json" with { type: "json" }
 import {
-  commandCard,
+  rootCommand,
   commandNames,
   fieldOf,
   type HostApi,
@@ -12,41 +12,41 @@ import {
   settingsIn,
   TAB_PATH,
 } from "./host.ts"
-import type { Plugin } from "./plugin.ts"
-import { providerCards } from "./providers.ts"
+import type { OpenClawProgram } from "./program.ts"
+import { providers } from "./providers.ts"
 
-type Load = () => Promise<Plugin>
+type Load = () => Promise<OpenClawProgram>
 
 const registerProviders = (api: HostApi, load: Load): void => {
-  for (const card of providerCards) {
+  for (const provider of providers) {
     api.registerWebSearchProvider({
-      ...card,
+      ...provider,
       createTool: (context) => ({
-        description: card.hint,
-        parameters: cards.searchParameters,
-        execute: async (args, execution = {}) => (await load()).search(card.id, args, context, execution),
+        description: provider.hint,
+        parameters: declared.searchParameters,
+        execute: async (args, execution = {}) => (await load()).search(provider.id, args, context, execution),
       }),
     })
   }
 }
 
-const hasTavilyKey = (config: HostConfig | undefined): boolean => {
-  const own = fieldOf(fieldOf(settingsIn(config), "backends"), "tavily")
-  const keys = [fieldOf(own, "apiKey"), process.env["TAVILY_API_KEY"]].flat()
+const hasKey = ({ id, variable }: { id: string; variable: string }, config: HostConfig | undefined): boolean => {
+  const own = fieldOf(fieldOf(settingsIn(config), "backends"), id)
+  const keys = [fieldOf(settingsIn(config), `${id}ApiKey`), fieldOf(own, "apiKey"), process.env[variable]].flat()
   return fieldOf(own, "enabled") !== false && keys.some((key) => String(key ?? "").trim() !== "")
 }
 
 const registerTools = (api: HostApi, load: Load): void => {
-  for (const card of cards.tools) {
-    const { name } = card
+  for (const { vendor, ...tool } of declared.tools) {
+    const { name } = tool
     api.registerTool(
       (context) => {
         const config = (): HostConfig | undefined => context.getRuntimeConfig?.() ?? context.config
         // An upgrade from the old plugin must add no tool by itself.
         if (pinnedProvider(config()) !== "searchlayer") return null
-        if (name.startsWith("tavily_") && !hasTavilyKey(config())) return null
+        if (vendor && !hasKey(vendor, config())) return null
         return {
-          ...card,
+          ...tool,
           resultContentSource: "network",
           execute: async (_callId, args, signal) =>
             (await load()).tool(name, args, config(), context.sessionKey ?? context.agentId, signal),
@@ -60,7 +60,7 @@ const registerTools = (api: HostApi, load: Load): void => {
 const registerCommands = (api: HostApi, load: Load): void =>
   api.registerCli(
     ({ program, config }) => {
-      const root = program.command(commandCard.name).description(commandCard.description)
+      const root = program.command(rootCommand.name).description(rootCommand.description)
       for (const name of commandNames) {
         const command = root.command(name).description(usages[name].summary)
         const { config: _settingsFile, ...flags } = usages[name].flags
@@ -71,7 +71,7 @@ const registerCommands = (api: HostApi, load: Load): void =>
         })
       }
     },
-    { descriptors: [commandCard] },
+    { descriptors: [rootCommand] },
   )
 
 const registerTab = (api: HostApi, load: Load): void => {
@@ -96,13 +96,13 @@ const registerTab = (api: HostApi, load: Load): void => {
 }
 
 const register = (api: HostApi): void => {
-  let plugin: Promise<Plugin> | undefined
-  const load: Load = () => (plugin ??= import("./plugin.ts").then(({ makePlugin }) => makePlugin(api)))
-  api.lifecycle?.onDispose(async () => (await plugin)?.dispose())
+  let loading: Promise<OpenClawProgram> | undefined
+  const load: Load = () => (loading ??= import("./program.ts").then(({ makeProgram }) => makeProgram(api)))
+  api.lifecycle?.onDispose(async () => (await loading)?.dispose())
   registerProviders(api, load)
   registerTools(api, load)
   registerCommands(api, load)
   registerTab(api, load)
 }
 
-export default { id: PLUGIN_ID, name: "searchlayer", description: cards.description, register }
+export default { id: PLUGIN_ID, name: declared.name, description: declared.description, register }

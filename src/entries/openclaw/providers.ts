@@ -1,10 +1,12 @@
-import { fieldOf, type HostConfig, SETTINGS_PATH, type SearchProvider, settingsIn } from "./host.ts"
+import { pointsElsewhere } from "../../domain/settings/relay.ts"
+import declared from "./declared.generated.json" with { type: "json" }
+import { fieldOf, type HostConfig, type ProviderId, SETTINGS_PATH, type SearchProvider, settingsIn } from "./host.ts"
 
 /** What the host lists of a provider, before any search. */
-export type ProviderCard = Omit<SearchProvider, "createTool">
+type Listing = Omit<SearchProvider, "createTool"> & { readonly id: ProviderId }
 
 const KEY_PATH = `${SETTINGS_PATH}.webSearch.apiKey`
-const KEY_VARIABLE = "DEEPSEEK_API_KEY"
+const { deepseek } = declared
 
 const webSearchIn = (config: HostConfig | undefined): unknown => fieldOf(settingsIn(config), "webSearch")
 
@@ -14,21 +16,24 @@ const setAt = (target: Record<string, unknown>, [name = "", ...rest]: ReadonlyAr
   setAt(target[name] as Record<string, unknown>, rest, value)
 }
 
-/** Whether `DEEPSEEK_BASE_URL` shows the variable's key to be meant for another host than the one that would get it. */
-const isRelays = (config: HostConfig): boolean => {
-  const relay = process.env["DEEPSEEK_BASE_URL"]?.trim()
-  const endpoints = ["https://api.deepseek.com", fieldOf(webSearchIn(config), "baseUrl")]
-  return !!relay && !endpoints.some((url) => url && URL.parse(String(url))?.host === URL.parse(relay)?.host)
+/** Whether this is the variable's key, which the planner would leave alone. */
+const isRelays = (key: unknown, config: HostConfig): boolean => {
+  const endpoint = String(fieldOf(webSearchIn(config), "baseUrl") || deepseek.baseUrl)
+  return (
+    key === process.env[deepseek.variable]?.trim() &&
+    deepseek.endpointVariables.some((name) => pointsElsewhere(process.env[name], endpoint))
+  )
 }
 
 const common = {
+  signupUrl: deepseek.signupUrl,
   onboardingScopes: ["text-inference"],
   // These two are for keys kept under `tools.web.search`, where we keep none.
   getCredentialValue: (): undefined => undefined,
   setCredentialValue: (): void => {},
 } as const
 
-export const providerCards: ReadonlyArray<ProviderCard> = [
+export const providers: ReadonlyArray<Listing> = [
   {
     ...common,
     id: "searchlayer",
@@ -38,7 +43,6 @@ export const providerCards: ReadonlyArray<ProviderCard> = [
     requiresCredential: false,
     envVars: [],
     placeholder: "(no key needed)",
-    signupUrl: "https://platform.deepseek.com/api_keys",
     credentialPath: "",
     configPath: null,
   },
@@ -48,16 +52,15 @@ export const providerCards: ReadonlyArray<ProviderCard> = [
     label: "DeepSeek Search",
     hint: "DeepSeek's Search API alone",
     requiresCredential: true,
-    envVars: [KEY_VARIABLE],
+    envVars: [deepseek.variable],
     placeholder: "sk-...",
-    signupUrl: "https://platform.deepseek.com/api_keys",
     credentialPath: KEY_PATH,
     credentialLabel: "DeepSeek API key",
     autoDetectOrder: 210,
     getConfiguredCredentialValue: (config) => fieldOf(webSearchIn(config), "apiKey"),
     setConfiguredCredentialValue: (config, value) => {
       // The host also hands in what it finds in the variable. Stored, a relay's key would pass for one meant for DeepSeek.
-      if (value !== process.env[KEY_VARIABLE]?.trim() || !isRelays(config)) setAt(config, KEY_PATH.split("."), value)
+      if (!isRelays(value, config)) setAt(config, KEY_PATH.split("."), value)
     },
   },
 ]

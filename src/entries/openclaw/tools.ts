@@ -9,11 +9,9 @@ import { digest } from "../../domain/routing/routes.ts"
 import { wholeBetween } from "../../domain/settings/settings.ts"
 import { SECOND } from "../../domain/time.ts"
 import { parameters } from "../../domain/input/parameters.ts"
-import type { App } from "../../layers/app/app.ts"
-import { type BuiltInTool, toolsOf } from "../../layers/tools/all.ts"
-import { withConsent } from "../../layers/tools/consent.ts"
-import type { Handler, Tool } from "../../services/Tools.ts"
-import { partsOf } from "./parts.ts"
+import { type BuiltInTool, toolsOf } from "../../layers/app/host.ts"
+import type { Handler, ToolOptions } from "../../services/Tools.ts"
+import { partsOf } from "../../ui/openclaw/answers/parts.ts"
 
 /** The argument that each tool gains in this host. */
 export const partParameters = parameters(
@@ -62,7 +60,7 @@ interface PartArgs {
 }
 
 /** The tool as this host has it: the part of its text that was asked for, under a line that says how to get the next. */
-const inParts = (tool: BuiltInTool, stateFolder: string): Tool<PartArgs, { readonly text: string }, App> => ({
+const inParts = (tool: BuiltInTool, stateFolder: string): BuiltInTool => ({
   ...tool,
   parameters: {
     ...tool.parameters,
@@ -76,7 +74,7 @@ const inParts = (tool: BuiltInTool, stateFolder: string): Tool<PartArgs, { reado
     const isResearch = tool.name === "tavily_research"
     const handler = yield* tool.handler
     const run = isResearch ? inTime(handler) : handler
-    return Effect.fnUntraced(function* ({ own, part }, options) {
+    return Effect.fnUntraced(function* ({ own, part }: PartArgs, options: ToolOptions) {
       if (isResearch && part > 1 && !Predicate.hasProperty(own, "request_id"))
         return yield* new InvalidArguments({ problem: "Send request_id with part: input could start a new task." })
       const answer = yield* run(own, options)
@@ -94,8 +92,8 @@ const inParts = (tool: BuiltInTool, stateFolder: string): Tool<PartArgs, { reado
       return { text: [...heading(part, parts.length, next), shown].join("\n") }
     })
   }),
-  render: ({ text }) => text,
+  render: ({ text }: { readonly text: string }) => text,
 })
 
-export const hostTools = (stateFolder: string): ReadonlyArray<Tool<unknown, object, App>> =>
-  toolsOf("openclaw").map((tool) => withConsent(inParts(tool, stateFolder)))
+export const hostTools = (stateFolder: string): ReadonlyArray<BuiltInTool> =>
+  toolsOf("openclaw").map((tool) => inParts(tool, stateFolder))

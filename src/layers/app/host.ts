@@ -1,6 +1,7 @@
 // All that a host's entry may know of the layers.
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import { flow, identity } from "effect/Function"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import type * as Result from "effect/Result"
@@ -22,10 +23,8 @@ import { withConsent } from "../tools/consent.ts"
 import { layerFetch } from "../transport/http-client.ts"
 import { layerProgram, type Program } from "./program.ts"
 
-export { builtInBackends } from "../backends/all.ts"
 export { deepseekOptions } from "../backends/deepseek.ts"
 export { type BuiltInTool, toolsOf } from "../tools/all.ts"
-export { UNTRUSTED } from "../tools/render.ts"
 export type { Program } from "./program.ts"
 
 /** What a host gives the program. `Scope` is whatever it knows of one call that bears on that call's settings. */
@@ -51,7 +50,7 @@ export const hostApp = <Scope = never>({ stateFolder, tools, settings, secret }:
   const current = Effect.map(Effect.flatMap(CurrentScope, settings), (policy) => ({ ...policy, inHost: true }))
   const read = (reference: KeyReference): Effect.Effect<Redacted.Redacted | undefined> =>
     Effect.flatMap(CurrentScope, (scope) => Effect.promise(() => secret(reference, scope))).pipe(
-      Effect.map((value) => (value ? Redacted.make(value) : undefined)),
+      Effect.map((value) => (typeof value === "string" && value !== "" ? Redacted.make(value) : undefined)),
     )
   return {
     layer: layerProgram({
@@ -65,8 +64,9 @@ export const hostApp = <Scope = never>({ stateFolder, tools, settings, secret }:
   }
 }
 
-/** Decodes our settings, with the fields that a host keeps `beside` them. */
+/** Decodes our settings, with the fields that a host keeps `beside` them, after it has tidied what its form leaves. */
 export const hostSettingsDecoder = <const Beside extends Schema.Struct.Fields>(
   beside: Beside,
+  tidy: (raw: unknown) => unknown = identity,
 ): ((raw: unknown) => Result.Result<Overrides & Schema.Struct<Beside>["Type"], InvalidSettings>) =>
-  forLatest(settingsDecoder(settingsSchema(builtInBackends, beside)))
+  forLatest(flow(tidy, settingsDecoder(settingsSchema(builtInBackends, beside))))

@@ -8,8 +8,6 @@ import { wholeBetween } from "../../domain/settings/settings.ts"
 import { version } from "../../domain/version.ts"
 import { Status } from "../../services/Status.ts"
 import { parameters } from "../../domain/input/parameters.ts"
-import { type HostConfig, pinnedProvider } from "../../entries/openclaw/host.ts"
-import { pinProblems } from "../../entries/openclaw/pin.ts"
 import { Html, html } from "./html.ts"
 import {
   AUDIT_ROWS,
@@ -21,6 +19,16 @@ import {
   type View,
 } from "./sections.ts"
 import { script, style } from "./theme.ts"
+
+/** What the tab and the commands are told of OpenClaw. While `provider` is `deepseek-search`, `Status` describes that. */
+export interface HostFacts {
+  /** The provider that answers `web_search`, if any does. */
+  readonly provider: string | undefined
+  /** Otherwise OpenClaw picked it. */
+  readonly isPinned: boolean
+  /** Each with its cure. */
+  readonly problems: ReadonlyArray<string>
+}
 
 export interface Reply {
   readonly status: number
@@ -48,7 +56,7 @@ const viewOf = (url = ""): Effect.Effect<View> =>
     onFailure: () => ({ failed: false, page: 1 }),
   })
 
-const pageOf = Effect.fnUntraced(function* (view: View, config: HostConfig): Effect.fn.Return<Html, never, Status> {
+const pageOf = Effect.fnUntraced(function* (view: View, host: HostFacts): Effect.fn.Return<Html, never, Status> {
   const status = yield* Status
   const now = yield* Clock.currentTimeMillis
   // Wrong settings leave the audit to show, and a broken audit the rest.
@@ -57,14 +65,14 @@ const pageOf = Effect.fnUntraced(function* (view: View, config: HostConfig): Eff
     status.audit({ failed: view.failed, offset: (view.page - 1) * AUDIT_ROWS, limit: AUDIT_ROWS }),
   )
   const problems = [
-    ...pinProblems(config),
+    ...host.problems,
     ...(Result.isSuccess(state)
       ? [...state.success.report.problems, ...state.success.usage.problems]
       : [state.failure.message]),
     ...(Result.isFailure(audit) ? [audit.failure.message] : []),
   ]
   const known = Result.getOrUndefined(state)
-  const facts = [`Version ${version}`, `provider: ${pinnedProvider(config) ?? "not pinned"}`]
+  const facts = [`Version ${version}`, `provider: ${host.provider ?? "none"}${host.isPinned ? "" : " (not pinned)"}`]
   return html`<!doctype html>
     <html lang="en">
       <head>
@@ -89,10 +97,10 @@ const pageOf = Effect.fnUntraced(function* (view: View, config: HostConfig): Eff
 })
 
 /** The read-only tab. The gateway has authenticated the request before it gets here. */
-export const replyTo = ({ method, url }: IncomingMessage, config: HostConfig): Effect.Effect<Reply, never, Status> =>
+export const replyTo = ({ method, url }: IncomingMessage, host: HostFacts): Effect.Effect<Reply, never, Status> =>
   method === "GET" || method === "HEAD"
     ? viewOf(url).pipe(
-        Effect.flatMap((view) => pageOf(view, config)),
+        Effect.flatMap((view) => pageOf(view, host)),
         Effect.map(({ markup }) => ({ status: 200, headers, body: markup })),
       )
     : Effect.succeed({ status: 405, headers: { allow: "GET, HEAD" }, body: "" })

@@ -1,5 +1,5 @@
-import { headOf } from "../../domain/text/clean.ts"
-import { UNTRUSTED } from "../../layers/tools/render.ts"
+import { headOf } from "../../../domain/text/clean.ts"
+import { UNTRUSTED } from "../../../layers/tools/render.ts"
 import { largestWithin, shownSize } from "./allowance.ts"
 
 /** With its heading, a part stays under the host's smallest limit of 16,000 characters. */
