@@ -291,7 +291,7 @@ describe("read and tavily", () => {
 })
 
 describe("doctor, usage and audit", () => {
-  it("doctor lists the routes without a request, and --live ends the rest of those that answer", async () => {
+  it("doctor lists the routes without a request, and --live ends the cooldowns of those that answer", async () => {
     const { json } = home({
       backends: { deepseek: { ...deepseek, apiKey: ["spent-key", { source: "env", id: "SPARE" }] }, exa },
     })
@@ -327,11 +327,12 @@ describe("doctor, usage and audit", () => {
     writeFileSync(join(folder, "audit-202001.jsonl"), "garbage\n")
 
     expect((await cli(["usage"])).stdout).toMatch(
-      /2 calls, 1 cache hits, \$0\.0015\nCaps: today \$0\.0015 of \$1\.00[^]*deepseek.*█/,
+      /Searches +4 +1 unanswered\nRequests +3\nFailures +1\nCache hits +1\nSpent today +\$0\.0015 +of \$1\.00[^]*deepseek +4 +3 +1 +1 +\$0\.0015.*█/,
     )
     const lines = (await cli(["audit"])).stdout.trimEnd().split("\n")
+    expect(lines.splice(2, 1)).toEqual([expect.stringMatching(/^ {2}deepseek: request rejected \(HTTP 400\)/)])
     const columnsBeforeOutcome = lines.map((line) =>
-      stringWidth(line.slice(0, line.search(/Outcome|InvalidRequest|cached|ok/))),
+      stringWidth(line.slice(0, line.search(/Outcome|Request rejected|Cached|Answered/))),
     )
     expect(lines).toHaveLength(5)
     expect(new Set(columnsBeforeOutcome).size).toBe(1)

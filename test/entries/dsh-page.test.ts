@@ -1,10 +1,9 @@
 import { once } from "node:events"
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
+import { mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs"
 import { createServer, request } from "node:http"
+import * as fc from "fast-check"
 import { describe, expect, it, onTestFinished } from "vitest"
-import { en } from "../../src/ui/dsh/en.ts"
-import { zh } from "../../src/ui/dsh/zh.ts"
-import { usageChart } from "../../src/ui/view/usage-chart.ts"
+import { typedOptions } from "../../src/ui/dsh/server/options.ts"
 import { asked, mountDsh, upstream } from "../support/fake-dsh.ts"
 import { echoKey, sample } from "../support/upstream.ts"
 
@@ -60,6 +59,22 @@ describe("keys", () => {
     const answer = await dsh.page("saveKey", { backend: "tavily", key, unchecked: true })
     expect(answer.verdict).toBe("refused")
     expect(JSON.stringify([answer, dsh.stored])).not.toContain("planted")
+  })
+
+  it.each(["tvly-one two", "tvly-密钥", '""'])("%j is refused by us, and no vendor is blamed", async (pasted) => {
+    const dsh = await mountDsh()
+    const answer = await dsh.page("saveKey", { backend: "tavily", key: pasted, unchecked: true })
+    expect([answer, asked(), dsh.stored]).toEqual([{ verdict: "malformed" }, [], {}])
+  })
+
+  it("a saved Perplexity key is used at once, and its removal leaves no complaint", async () => {
+    const dsh = await mountDsh()
+    await dsh.page("saveKey", { backend: "perplexity", key: "pplx-key" })
+    upstream.reset()
+    await dsh.search()
+    expect(asked()).toEqual(["perplexity"])
+    await dsh.page("removeKey", { backend: "perplexity" })
+    expect((await dsh.page("overview")).problems).toEqual([])
   })
 
   it("a 429 from /usage does not condemn the key, and the user may save it anyway", async () => {
@@ -123,7 +138,9 @@ describe("what the page saves", () => {
   it("is one versioned file for its owner alone, which the next search obeys", async () => {
     const dsh = await mountDsh({ count: 7 }, { env })
     const options = { count: "3", maxTokens: "", tavilyCount: "2", tavilyDepth: "fast" }
-    expect(await dsh.page("saveOptions", { options })).toEqual({ refused: [] })
+    expect(await dsh.page("saveOptions", { options })).toEqual({
+      saved: { count: 3, tavilyCount: 2, tavilyDepth: "fast" },
+    })
     expect(JSON.parse(readFileSync(dsh.savedPath, "utf8"))).toEqual({
       version: 1,
       options: { count: 3, tavilyCount: 2, tavilyDepth: "fast" },
@@ -142,6 +159,86 @@ describe("what the page saves", () => {
     const options = { count: 4, dailyUsd: "-1", timeoutSeconds: 90, store: "redis://elsewhere" }
     expect(await dsh.page("saveOptions", { options })).toEqual({ refused: ["dailyUsd", "timeoutSeconds", "store"] })
     expect((await dsh.page("overview")).options.saved).toEqual({ count: 2 })
+  })
+
+  it("takes only what changed, and loses nothing when two hosts save at the same moment", async () => {
+    const first = await mountDsh()
+    const second = await mountDsh({}, { services: { dshHomePath: () => first.folder } })
+    await first.page("saveOptions", { options: { count: "2", hedge: false } })
+    await Promise.all([
+      first.page("saveOptions", { options: { dailyUsd: "1" } }),
+      second.page("move", { backend: "tavily", before: "exa" }),
+      first.page("move", { backend: "parallel", before: "exa" }),
+      second.page("saveOptions", { options: { monthlyUsd: "9", hedge: "" } }),
+      first.page("setEnabled", { backend: "brave", enabled: false }),
+    ])
+    expect(JSON.parse(readFileSync(first.savedPath, "utf8"))).toEqual({
+      version: 1,
+      order: [expect.any(String), expect.any(String), "exa"],
+      enabled: { brave: false },
+      options: { count: 2, dailyUsd: 1, monthlyUsd: 9 },
+    })
+  })
+
+  it("waits for another process's save, but not for one that died", async () => {
+    const dsh = await mountDsh()
+    const lock = `${dsh.savedPath}.lock`
+    mkdirSync(dsh.folder, { recursive: true })
+    writeFileSync(lock, "")
+    const saving = dsh.page("saveOptions", { options: { count: "2" } })
+    await dsh.page("overview")
+    writeFileSync(dsh.savedPath, JSON.stringify({ options: { dailyUsd: 1 } }))
+    utimesSync(lock, 0, 0)
+    expect(await saving).toEqual({ saved: { dailyUsd: 1, count: 2 } })
+    expect(readdirSync(dsh.folder)).not.toContain("page-settings.json.lock")
+  })
+
+  it("keeps all of a file from version 0.1.0 through a save", async () => {
+    const dsh = await mountDsh({}, { env })
+    const search = { count: 5, maxTokens: 900, timeoutSeconds: 20, cacheTtlMinutes: 0, hedge: false, merge: false }
+    const tavily = { tavilyCount: 3, tavilyDepth: "fast", tavilyTimeoutSeconds: 9, tavilyKeyless: true }
+    const options = { ...search, allowKeyless: true, dailyUsd: 1, ...tavily }
+    const stored = { version: 1, order: ["brave", "deepseek"], enabled: { parallel: false }, options }
+    mkdirSync(dsh.folder, { recursive: true })
+    writeFileSync(dsh.savedPath, JSON.stringify(stored))
+    await dsh.page("saveOptions", { options: { monthlyUsd: "9" } })
+    expect(JSON.parse(readFileSync(dsh.savedPath, "utf8"))).toEqual({
+      ...stored,
+      options: { ...options, monthlyUsd: 9 },
+    })
+  })
+
+  it.each([
+    ["maxTokens", "2,000", 2000],
+    ["maxTokens", "２，０００", 2000],
+    ["maxTokens", " 1 000 000 ", 1_000_000],
+    ["count", "３", 3],
+    ["dailyUsd", "$1", 1],
+    ["dailyUsd", "＄ ０。５", 0.5],
+    ["monthlyUsd", "US$1,200.50", 1200.5],
+    ["monthlyUsd", "5 美元", 5],
+    ["dailyUsd", "1,5", undefined],
+    ["dailyUsd", "0,500", undefined],
+    ["dailyUsd", "¥10", undefined],
+    ["dailyUsd", "$", undefined],
+    ["count", "$3", undefined],
+  ])("reads %s typed as %j as %s", async (name, typed, value) => {
+    const answer = await (await mountDsh()).page("saveOptions", { options: { [name]: typed } })
+    expect(answer).toEqual(value === undefined ? { refused: [name] } : { saved: { [name]: value } })
+  })
+
+  it("reads any amount as English and Chinese write it", () => {
+    const locales = fc.constantFrom("en-US", "zh-CN", "zh-CN-u-nu-fullwide")
+    const property = fc.property(
+      fc.nat(1e9),
+      locales,
+      fc.constantFrom("decimal", "currency"),
+      (cents, locale, style) => {
+        const typed = (cents / 100).toLocaleString(locale, { style, currency: "USD" })
+        expect(typedOptions({ dailyUsd: typed }).success).toEqual({ dailyUsd: cents / 100 })
+      },
+    )
+    fc.assert(property, { seed: 1 })
   })
 
   it("holds a cap beside the row's other cap", async () => {
@@ -177,7 +274,8 @@ describe("what the page saves", () => {
 
   it("reorders within a group and switches off, and a keyless vendor stays behind the user's own", async () => {
     const dsh = await mountDsh({ cacheTtlMinutes: 0 }, { env })
-    await dsh.page("saveOrder", { order: ["tavily", "exa", "brave", "deepseek"] })
+    await dsh.page("move", { backend: "tavily", before: "exa" })
+    await dsh.page("move", { backend: "brave", before: "deepseek" })
     for (const backend of ["deepseek", "brave", "tavily"]) {
       await dsh.search()
       await dsh.page("setEnabled", { backend, enabled: false })
@@ -188,7 +286,7 @@ describe("what the page saves", () => {
   it("cannot send queries where the row does not permit", async () => {
     const dsh = await mountDsh({ backends: { searxng: { baseUrl: upstream.baseUrl("searxng") } } }, { env })
     await dsh.page("setEnabled", { backend: "deepseek", enabled: true })
-    await dsh.page("saveOrder", { order: ["deepseek", "exa"] })
+    await dsh.page("move", { backend: "deepseek", before: "searxng" })
     await dsh.page("saveOptions", { options: { tavilyKeyless: true } })
     const { backends } = await dsh.page("overview")
     expect(backends.filter(({ routes }) => routes.length > 0).map(({ id }) => id)).toEqual(["searxng"])
@@ -218,7 +316,7 @@ it("a trial that fails still shows its attempts, and is found in the audit", asy
     attempts: [{ backend: "deepseek", outcome: "quota", startMs: expect.any(Number) }],
   })
   expect((await backendIn(dsh, "deepseek")).routes).toMatchObject([{ state: "resting", rest: { kind: "quota" } }])
-  expect((await dsh.page("audit", { text: "QUOK", failed: true, page: 0 })).lines).toHaveLength(1)
+  expect((await dsh.page("audit", { text: "QUOK", shown: "failed", page: 0 })).lines).toHaveLength(1)
 })
 
 it.each([["constructor"], ["saveKey", { backend: "sk-planted", key: 1 }]])(
@@ -229,23 +327,3 @@ it.each([["constructor"], ["saveKey", { backend: "sk-planted", key: 1 }]])(
     })
   },
 )
-
-it("each Chinese phrase fills in what the English one does", () => {
-  const blanks = (phrases) => Object.entries(phrases).map(([name, text]) => [name, text.match(/\{\w+\}/g)?.sort()])
-  expect(Object.fromEntries(blanks(zh))).toEqual(Object.fromEntries(blanks(en)))
-})
-
-it("the chart has a bar for each day, stacked by backend under the cache, within its plot", () => {
-  const day = "2028-02-29"
-  const spending = [
-    { day, backend: "exa", calls: 10, credits: 0, costUsd: 0 },
-    { day, backend: "deepseek", calls: 25, credits: 0, costUsd: 0.02 },
-  ]
-  const report = { month: "2028-02", spending, cacheHits: { [day]: 5 } }
-  const { bars, plot, ticks } = usageChart(report, "calls")
-  expect(bars).toHaveLength(29)
-  expect(bars[28].segments.map(({ id }) => id)).toEqual(["deepseek", "exa", "cache"])
-  expect(bars[28].segments[2].y).toBeCloseTo(plot.top)
-  expect(ticks.map(({ label }) => label)).toEqual(["0", "10", "20", "30", "40"])
-  expect(usageChart(report, "costUsd").series.map(({ id }) => id)).toEqual(["deepseek"])
-})

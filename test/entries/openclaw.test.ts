@@ -292,7 +292,7 @@ describe("the tab", () => {
   async function get(host, search = "", method = "GET") {
     const reply = { status: 0, body: "" }
     const response = { writeHead: (code) => ((reply.status = code), response), end: (body) => (reply.body = body) }
-    await host.declared.route.handler({ method, url: host.declared.tab.path + search }, response)
+    await host.declared.route.handler({ method, url: host.declared.tab.path + search, headers: {} }, response)
     return reply
   }
 
@@ -314,10 +314,10 @@ describe("the tab", () => {
   it("filters and pages the audit", async () => {
     const host = hostWith()
     await host.search("searchlayer", { query: "the oldest", freshness: "never" })
-    for (let call = 0; call < 20; call++) await host.search("searchlayer", { query: "a later one" })
-    const shown = async (search) => [...new Set((await get(host, search)).body.match(/the oldest|a later one/g))]
-    for (const search of ["", "?page=x"]) expect(await shown(search)).toEqual(["a later one"])
-    for (const search of ["?page=2", "?failed=true"]) expect(await shown(search)).toEqual(["the oldest"])
+    for (let call = 0; call < 20; call++) await host.search("searchlayer", { query: "a newer query" })
+    const shown = async (search) => [...new Set((await get(host, search)).body.match(/the oldest|a newer query/g))]
+    for (const search of ["", "?page=x"]) expect(await shown(search)).toEqual(["a newer query"])
+    for (const search of ["?page=2", "?shown=failed"]) expect(await shown(search)).toEqual(["the oldest"])
   })
 
   it("says what to fix when the settings are wrong", async () => {

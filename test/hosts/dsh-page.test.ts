@@ -1,9 +1,12 @@
+import { once } from "node:events"
 import { readFileSync } from "node:fs"
+import { createServer, request } from "node:http"
 import { join } from "node:path"
 import type { Browser, Page } from "playwright-core"
-import { afterAll, afterEach, beforeAll, beforeEach, expect, it } from "vitest"
+import { afterAll, afterEach, beforeAll, beforeEach, expect, it, onTestFinished } from "vitest"
 import { launchBrowser } from "../support/browser.ts"
 import { createDsh, type Dsh, type DshWeb, openSettings } from "../support/dsh.ts"
+import { attemptsOn, mixedDaySettings, overflowing, playMixedDay, usageOn } from "../support/mixed-day.ts"
 import { tarball } from "../support/pack.ts"
 import { byKey, echoKey, rows, sample, startUpstream, type Upstream } from "../support/upstream.ts"
 
@@ -57,6 +60,9 @@ it("refuses a bad key, saves a good one, shows its quota, and removes it", async
   await row("Tavily").getByRole("button", { name: "Add key" }).click()
   const field = page.getByLabel("Tavily API key")
   expect(await field.getAttribute("type")).toBe("password")
+  await field.fill("tvly-two words")
+  await field.press("Enter")
+  await shows("it was neither sent nor saved")
   await field.fill("tvly-planted-bad")
   await field.press("Enter")
   await shows("Tavily refused this key")
@@ -71,10 +77,11 @@ it("refuses a bad key, saves a good one, shows its quota, and removes it", async
   await shows("412 of 1,000 credits used")
 
   await tab("Backends")
-  for (const next of ["Press Remove again", "The key is removed"]) {
-    await page.getByRole("button", { name: "Remove" }).click()
-    await shows(next)
-  }
+  await page.getByRole("button", { name: "Remove" }).dblclick()
+  await shows("Delete TAVILY_API_KEY for everything")
+  expect(credentials()).toContain("tvly-planted-good")
+  await page.getByRole("button", { name: "Yes" }).click()
+  await shows("The key is removed")
   expect(credentials()).not.toContain("tvly-")
 })
 
@@ -96,7 +103,7 @@ it("keeps what was typed when a value is refused; the agent's next search obeys 
     await page.getByLabel("Results per search").inputValue(),
     await page.getByLabel("Daily cap").inputValue(),
   ]).toEqual(["2", "lots"])
-  await page.getByLabel("Daily cap").fill("5")
+  await page.getByLabel("Daily cap").fill("$5")
   await page.keyboard.press("Enter")
   await shows("Saved. The next search uses it.")
 
@@ -105,25 +112,93 @@ it("keeps what was typed when a value is refused; the agent's next search obeys 
   await tab("Audit")
   await page.getByLabel("Filter by query").fill("quokka")
   await shows("1–1 of 1")
-  expect(await page.getByRole("row").last().innerText()).toMatch(
-    /<b>quokka<\/b>\s+web_search · DeepSeek\s+Done\s+2 found/,
+  expect(await page.getByRole("list", { name: "Recent calls" }).innerText()).toMatch(
+    /<b>quokka<\/b>\s+Answered[^]*web_search · 2 found[^]*DeepSeek: answered/,
   )
-  await tab("Usage")
-  await page.getByRole("img", { name: "By UTC day and backend" }).locator("rect").first().waitFor()
 })
 
-it("does not write a saved edit again over a later change", async () => {
+it("shows the figures and attempts that the vendors logged on a mixed day, as they change, at any width", async () => {
+  const own = await createDsh()
+  onTestFinished(() => own.close())
+  await own.add("web", await tarball())
+  own.configure({ searchlayer: mixedDaySettings(upstream) })
+  const fresh = await own.startWeb()
+  await page.close()
+  ;({ page, errors } = await openSettings(browser, fresh))
+  await tab("Usage")
+  await shows("Nothing this month yet.")
+
+  const day = await playMixedDay(upstream, (query) => fresh.turn([{ name: "web_search", args: { queries: [query] } }]))
+  const root = page.locator(".sl-page")
+  await expect.poll(() => usageOn(root), { timeout: 30_000 }).toEqual({ totals: day.totals, byBackend: day.byBackend })
+  await tab("Audit")
+  await page.getByRole("button", { name: "Any failure" }).click()
+  await shows("1–3 of 3")
+  expect(await attemptsOn(root)).toEqual(day.troubled)
+
+  for (const width of [600, 390]) {
+    await page.setViewportSize({ width, height: 800 })
+    for (const [name, sign] of Object.entries({
+      Backends: "Your own",
+      Options: "Spending caps",
+      Usage: "Spent today",
+      Audit: "1–11 of 11",
+    })) {
+      await tab(name)
+      await root.getByText(sign).first().waitFor()
+      expect(await overflowing(root), `${name} at ${width}`).toEqual([])
+    }
+    expect((await root.locator(".sl-target").first().boundingBox()).width).toBeGreaterThan(130)
+  }
+})
+
+it("loses nothing when two windows save at the same moment", async () => {
+  const { page: other } = await openSettings(browser, web)
+  onTestFinished(() => other.close())
+  for (const each of [page, other]) await each.getByRole("tab", { name: "Options" }).click()
+  await page.getByLabel("Daily cap").fill("1")
+  await other.getByLabel("Token budget").fill("3,000")
+  await Promise.all([page, other].map((each) => each.getByRole("button", { name: "Save", exact: true }).click()))
+  await Promise.all([page, other].map((each) => shows("Saved. The next search uses it.", each)))
+  await other.getByLabel("Results per search").fill("３")
+  await other.keyboard.press("Enter")
+  await shows("Saved. The next search uses it.", other)
+  const { value } = await (await post({ call: "overview" })).json()
+  expect(value.options.saved).toEqual({ dailyUsd: 1, maxTokens: 3000, count: 3 })
+})
+
+it("warns at Escape of unsaved options, and still has them when it is opened again", async () => {
   await tab("Options")
-  await page.getByLabel("Results per search").fill("2")
-  await page.keyboard.press("Enter")
-  await shows("Saved. The next search uses it.")
-  await post({ call: "saveOptions", args: { options: { count: 6 } } })
-  await tab("Options")
-  await expect.poll(() => page.getByLabel("Results per search").inputValue(), { timeout: 20_000 }).toBe("6")
-  await page.getByLabel("Daily cap").fill("5")
-  await page.keyboard.press("Enter")
-  await shows("Saved. The next search uses it.")
-  expect((await (await post({ call: "overview" })).json()).value.options.saved).toEqual({ count: 6, dailyUsd: 5 })
+  await page.getByLabel("Daily cap").fill("7")
+  await tab("Backends")
+  await page.keyboard.press("Escape")
+  await shows("press Escape again to leave")
+  await page.keyboard.press("Escape")
+  await page.locator(".sl-page").waitFor({ state: "detached" })
+  await page.getByRole("button", { name: "Settings", exact: true }).click()
+  await page.getByRole("button", { name: "Web search" }).click()
+  await shows("Not saved yet.")
+  expect(await page.getByLabel("Daily cap").inputValue()).toBe("7")
+})
+
+it("calls its route behind a proxy's path prefix", async () => {
+  const calls = []
+  // This host asks for its own files at the root, so the proxy passes those on too.
+  const proxy = createServer((incoming, response) => {
+    const { url, method, headers } = incoming
+    if (url.endsWith("searchlayer.call")) calls.push(url)
+    const target = new URL(url.replace(/^\/tools\/dsh\//, "/"), web.url)
+    incoming.pipe(
+      request(target, { method, headers }, (reply) => reply.pipe(response.writeHead(reply.statusCode, reply.headers))),
+    )
+  })
+  onTestFinished(() => proxy.close().closeAllConnections())
+  await once(proxy.listen(0, "127.0.0.1"), "listening")
+  const url = `http://127.0.0.1:${proxy.address().port}/tools/dsh/`
+  const { page: proxied } = await openSettings(browser, { ...web, url })
+  await shows("The next search goes to DeepSeek.", proxied)
+  await proxied.close()
+  expect(new Set(calls)).toEqual(new Set(["/tools/dsh/api/searchlayer.call"]))
 })
 
 it("reorders and switches off by keyboard, and keeps the focus", async () => {
@@ -133,6 +208,7 @@ it("reorders and switches off by keyboard, and keeps the focus", async () => {
   expect(await agentSearch("order")).toContain("brave result 1")
   await page.getByRole("switch", { name: "Use Brave" }).press("Space")
   await shows("The next search goes to DeepSeek.")
+  expect(await row("Serper").count()).toBe(0)
   expect(await page.locator(":focus").getAttribute("aria-label")).toBe("Use Brave")
   await page.getByRole("tab", { name: "Backends" }).press("ArrowLeft")
   await page.getByLabel("Filter by query").waitFor()
@@ -142,7 +218,7 @@ it("refuses another site's request", async () => {
   expect((await post({ call: "overview" }, { origin: "https://evil.example" })).status).toBe(403)
 })
 
-it("shows a failover's attempts and web text as text, then the resting backend, also in Chinese and dark", async () => {
+it("shows a failover's attempts and web text as text, then the cooldown, also in Chinese and dark", async () => {
   const markup = '<img src="x" onerror="throw 1">'
   upstream.on("deepseek", sample("deepseek/402-no-balance"))
   upstream.on("brave", sample("brave/422-bad-key"))
@@ -153,13 +229,13 @@ it("shows a failover's attempts and web text as text, then the resting backend, 
   await page.keyboard.press("Enter")
   await page.getByRole("link", { name: markup }).waitFor()
   expect(await page.getByRole("list", { name: "Attempts" }).innerText()).toMatch(
-    /DeepSeek\s+no credit[^]*Brave\s+key refused[^]*Exa\s+answered/,
+    /DeepSeek\s+no credit[^]*Brave\s+access refused[^]*Exa\s+answered/,
   )
   await tab("Backends")
-  await shows(/No credit is left.*Resting until/, row("DeepSeek"))
+  await shows(/No credit is left.*The cooldown ends in/, row("DeepSeek"))
 
   const { page: chinese } = await openSettings(browser, web, { locale: "zh-CN", colorScheme: "dark" })
-  await shows(/额度已用完.*暂停至/, chinese)
+  await shows(/额度已用完.*冷却将在/, chinese)
   const colour = (each) => each.locator(".sl-page").evaluate((node) => getComputedStyle(node).color)
   expect(await colour(chinese)).not.toBe(await colour(page))
   await chinese.close()

@@ -257,23 +257,6 @@ describe("the Control UI", () => {
     expect(host.config().plugins.entries["deepseek-search"].config.backends.deepseek.apiKey).toBe("sk-hidden-secret")
     expect(errors).toEqual([])
   })
-
-  it("shows the tab in the host's theme, to those who have logged in", async () => {
-    expect((await fetch(`${gateway.url}/plugins/searchlayer`)).status).toBe(401)
-    await search("<b>潮汐</b> tables")
-    await search("a wrong date", { date_after: "soon" })
-    const { page, errors } = await openPage(browser, gateway.pageUrl("/"), { colorScheme: "dark" })
-    await page.getByRole("link", { name: "searchlayer" }).click()
-    const tab = page.frameLocator("iframe")
-    await tab.getByText("<b>潮汐</b> tables").waitFor()
-    await tab.getByRole("img", { name: "Calls by day" }).waitFor()
-    await tab.locator('html[style*="color-scheme: dark"]').waitFor()
-
-    await tab.getByRole("link", { name: "Failed" }).click()
-    await tab.getByText("<b>潮汐</b> tables").waitFor({ state: "detached" })
-    await tab.getByText("a wrong date").waitFor()
-    expect(errors).toEqual([])
-  })
 })
 
 describe("openclaw searchlayer", () => {

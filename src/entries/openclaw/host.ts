@@ -19,6 +19,7 @@ export const rootCommand = {
 
 /** The host has validated its own part. Ours is decoded for each call. */
 export interface HostConfig {
+  readonly ui?: { readonly prefs?: { readonly locale?: string } }
   readonly plugins?: { readonly entries?: Readonly<Record<string, { readonly config?: unknown } | undefined>> }
   readonly tools?: {
     readonly web?: {

@@ -30,5 +30,5 @@ export const hostFacts = (api: HostApi, config: HostConfig): HostFacts => {
     ...(isOff ? ["OpenClaw's web search is off. Run: openclaw config set tools.web.search.enabled true"] : []),
     ...(provider === "searchlayer" ? [] : [`${cause}. ${effect} ${PIN}`]),
   ]
-  return { provider, isPinned: pinned !== undefined, problems }
+  return { provider, isPinned: pinned !== undefined, problems, locale: config.ui?.prefs?.locale }
 }

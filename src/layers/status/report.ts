@@ -1,15 +1,15 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Ref from "effect/Ref"
-import * as Result from "effect/Result"
 import type { Backend } from "../../domain/backend/backend.ts"
-import { allowedBackends, isOff, variantOf } from "../../domain/routing/choice.ts"
-import { cooldownRefusal } from "../../domain/routing/circuit.ts"
+import { allowedBackends, isNamed, isOff, variantOf } from "../../domain/routing/choice.ts"
+import { cooldownRefusal, unknownHealth } from "../../domain/routing/circuit.ts"
 import { errorOf } from "../../domain/routing/errors.ts"
 import { recentMedianMs } from "../../domain/routing/latency.ts"
+import { groupOf, isOrdered } from "../../domain/routing/plan.ts"
 import type { Candidate } from "../../domain/routing/race.ts"
-import { type Job, makeRoute, type Route } from "../../domain/routing/routes.ts"
-import { keyCure } from "../../domain/settings/keys.ts"
+import { makeRoute, type Route } from "../../domain/routing/routes.ts"
+import { type Key, keyCure } from "../../domain/settings/keys.ts"
 import type { Policy } from "../../domain/settings/settings.ts"
 import { monthOf } from "../../domain/time.ts"
 import { emptyLog, receiptOf } from "../../domain/usage/call-log.ts"
@@ -21,44 +21,50 @@ import { Calls } from "../../services/Calls.ts"
 import { Health } from "../../services/Health.ts"
 import { Planner } from "../../services/Planner.ts"
 import { Store } from "../../services/Store.ts"
-import type { BackendError } from "../../domain/errors.ts"
-
-type Trial = "search" | "read"
-
-/** What a backend is tried with: a search, unless it can only read. */
-export const trialOf = (backend: Backend): Trial => (backend.operations.search ? "search" : "read")
-
-export const trialJob = (operation: Trial, policy: Policy): Job =>
-  operation === "search"
-    ? { operation, policy, input: { words: "wikipedia", count: policy.count, include: [], exclude: [], languages: [] } }
-    : { operation, policy, input: { url: "https://example.com/" } }
-
-interface AllRoutes {
-  readonly routes: ReadonlyArray<Route>
-  readonly unusable: ReadonlyArray<BackendError>
-  /** Why no search can be made at all. */
-  readonly problem: string | undefined
-}
-
-/** Every backend's routes: those that search, and then those that only read. */
-export const allRoutes = Effect.fnUntraced(function* (
-  planner: Planner["Service"],
-  policy: Policy,
-): Effect.fn.Return<AllRoutes> {
-  const search = yield* Effect.result(planner.plan(trialJob("search", policy)))
-  const read = Result.getOrUndefined(yield* Effect.result(planner.plan(trialJob("read", policy))))
-  const readers = read?.routes.filter(({ backend }) => trialOf(backend) === "read") ?? []
-  return Result.match(search, {
-    onSuccess: ({ routes, unusable }) => ({ routes: [...routes, ...readers], unusable, problem: undefined }),
-    onFailure: (error) => ({
-      routes: readers,
-      unusable: error._tag === "InvalidSettings" ? [] : [error],
-      problem: error.message,
-    }),
-  })
-})
+import { nextRoutes, trialJob, trialOf, trialPlans } from "./trials.ts"
 
 const STATES = ["ready", "resting", "over-budget", "key-refused"] as const
+
+type Readiness = Pick<RouteStatus, "state" | "rest" | "cooldownMs" | "problem">
+
+const onceNamed = ({ key, keyless }: Backend): BackendStatus["onceNamed"] =>
+  keyless && !keyless.byDefault ? "keyless" : key?.onlyWhenNamed ? "key" : undefined
+
+const backendStatus = (
+  backend: Backend,
+  policy: Policy,
+  { routes, keys, isAllowed }: { routes: ReadonlyArray<RouteStatus>; keys: ReadonlyArray<Key>; isAllowed: boolean },
+): BackendStatus => {
+  const named = isNamed(backend, policy)
+  const anyKey = { value: policy.store, source: "" }
+  return {
+    id: backend.id,
+    label: backend.label ?? backend.id,
+    colour: backend.colour,
+    operation: trialOf(backend),
+    state:
+      STATES.find((state) => routes.some((route) => route.state === state)) ??
+      (isOff(backend, policy) ? "off" : isAllowed && !backend.selfHosted ? "no-key" : "unused"),
+    routes,
+    keySources: keys.map(({ source }) => source),
+    keyVariable: backend.key?.variable,
+    signupUrl: backend.signupUrl,
+    selfHosted: backend.selfHosted ?? false,
+    direct: backend.direct ?? false,
+    canRead: backend.operations.read !== undefined,
+    named,
+    onceNamed: named ? undefined : onceNamed(backend),
+    allowance: backend.keyless?.allowance,
+    freeKey: backend.freeKey,
+    checkUsd: backend.operations.usage
+      ? 0
+      : (makeRoute(trialJob(trialOf(backend), policy), backend, anyKey).price?.usd ?? 0),
+  }
+}
+
+const areAllowancesSpent = (routes: ReadonlyArray<RouteStatus>): boolean =>
+  routes.every(({ state }) => state !== "ready") &&
+  routes.some(({ keyless, rest }) => keyless && (rest?.kind === "rate-limited" || rest?.kind === "quota"))
 
 export const makeReport: Effect.Effect<
   (policy: Policy) => Effect.Effect<StatusReport>,
@@ -72,31 +78,47 @@ export const makeReport: Effect.Effect<
   const store = yield* Store
   const calls = yield* Calls
 
-  const routeStatus = Effect.fnUntraced(function* (
-    { route, health: known }: Candidate,
-    policy: Policy,
-  ): Effect.fn.Return<RouteStatus> {
-    const now = yield* Clock.currentTimeMillis
-    const { backend, keySource, fallback, price = FREE } = route
-    const facts = {
-      backend: backend.id,
-      keySource,
-      fallback,
-      latencyMs: recentMedianMs(known.endpoint.latencies),
-      usd: price.usd,
-    }
+  const readiness = ({ route, health: known }: Candidate, policy: Policy, now: number): Effect.Effect<Readiness> => {
     const cooldown = cooldownRefusal(known, now)
-    if (cooldown !== undefined) {
+    if (cooldown === undefined)
+      return Effect.match(budget.check(route.backend.id, route.price ?? FREE, policy.budget), {
+        onSuccess: () => ({ state: "ready" }),
+        onFailure: ({ message }) => ({ state: "over-budget", problem: message }),
+      })
+    const { kind, waitMs = 0 } = cooldown
+    return Effect.succeed({
+      state: kind === "auth" && route.key !== undefined ? "key-refused" : "resting",
+      rest: { kind, until: new Date(now + waitMs).toISOString() },
+      cooldownMs: waitMs,
+      problem: errorOf(route, cooldown).message,
+    })
+  }
+
+  const routeStatuses = Effect.fnUntraced(function* (routes: ReadonlyArray<Route>, policy: Policy) {
+    const now = yield* Clock.currentTimeMillis
+    // Our own reader's circuits are those of single sites, which say nothing of the next page.
+    const candidates = (yield* health.of(routes)).map((each) =>
+      each.route.backend.direct ? { ...each, health: unknownHealth } : each,
+    )
+    const judged = yield* Effect.forEach(candidates, (candidate) =>
+      Effect.map(readiness(candidate, policy, now), (facts) => ({ ...candidate, facts })),
+    )
+    const capped = judged.flatMap(({ route, facts }) => (facts.state === "over-budget" ? [route] : []))
+    const next = nextRoutes(candidates, capped, policy, now)
+    return judged.map(({ route, health: known, facts }): RouteStatus => {
+      const group = groupOf(route, policy)
       return {
+        backend: route.backend.id,
+        keySource: route.keySource,
+        keyless: route.keyless,
+        fallback: route.fallback,
+        group,
+        takesTurns: group === "keyless" && !isOrdered(group, routes, policy),
+        isNext: next.includes(route),
+        latencyMs: recentMedianMs(known.endpoint.latencies),
+        usd: route.price?.usd ?? 0,
         ...facts,
-        state: cooldown.kind === "auth" && route.key !== undefined ? "key-refused" : "resting",
-        rest: { kind: cooldown.kind, until: new Date(now + (cooldown.waitMs ?? 0)).toISOString() },
-        problem: errorOf(route, cooldown).message,
       }
-    }
-    return yield* Effect.match(budget.check(backend.id, price, policy.budget), {
-      onSuccess: (): RouteStatus => ({ ...facts, state: "ready" }),
-      onFailure: ({ message }): RouteStatus => ({ ...facts, state: "over-budget", problem: message }),
     })
   })
 
@@ -107,61 +129,52 @@ export const makeReport: Effect.Effect<
   })
 
   return Effect.fnUntraced(function* (policy) {
-    const { routes, unusable, problem } = yield* allRoutes(planner, policy)
+    const { search, read } = yield* trialPlans(planner, policy)
     // The stores report their troubles as notes.
     const log = yield* Ref.make(emptyLog)
-    const statuses = yield* health
-      .of(routes)
-      .pipe(
-        Effect.flatMap(Effect.forEach((candidate) => routeStatus(candidate, policy))),
-        Effect.tap(checkStore),
-        calls.loggingTo(log),
-      )
+    const routes = yield* Effect.all({
+      search: routeStatuses(search.routes, policy),
+      read: routeStatuses(read.routes, policy),
+    }).pipe(Effect.tap(checkStore), calls.loggingTo(log))
     const allowed = allowedBackends(backends, policy)
-    const inUse = routes.flatMap((route) => backends.filter(({ id }) => id === route.backend.id))
+    const inUse = [...routes.search, ...routes.read].flatMap((route) =>
+      backends.filter(({ id }) => id === route.backend),
+    )
 
     const described = yield* Effect.forEach(
       new Set([...inUse, ...allowed, ...backends]),
       Effect.fnUntraced(function* (record) {
         const backend = variantOf(record, policy)
         const { keys, problems } = yield* planner.keyring(backend, policy)
-        const own = statuses.filter((route) => route.backend === backend.id)
-        const anyKey = { value: policy.store, source: "" }
-        const status: BackendStatus = {
-          id: backend.id,
-          label: backend.label ?? backend.id,
-          operation: trialOf(backend),
-          state:
-            STATES.find((state) => own.some((route) => route.state === state)) ??
-            (isOff(backend, policy) ? "off" : allowed.includes(record) && !backend.selfHosted ? "no-key" : "unused"),
-          routes: own,
-          keySources: keys.map(({ source }) => source),
-          keyVariable: backend.key?.variable,
-          signupUrl: backend.signupUrl,
-          selfHosted: backend.selfHosted ?? false,
-          checkUsd: backend.operations.usage
-            ? 0
-            : (makeRoute(trialJob(trialOf(backend), policy), backend, anyKey).price?.usd ?? 0),
+        const own = routes[trialOf(backend)].filter((route) => route.backend === backend.id)
+        const isAllowed = allowed.includes(record)
+        const isTold = !isAllowed || search.unusable.some((error) => error.backend === backend.id)
+        return {
+          status: backendStatus(backend, policy, { routes: own, keys, isAllowed }),
+          problems: isTold ? [] : problems.map((each) => `${each}. ${keyCure(backend)}`),
         }
-        const isTold = !allowed.includes(record) || unusable.some((error) => error.backend === backend.id)
-        return { status, problems: isTold ? [] : problems.map((each) => `${each}. ${keyCure(backend)}`) }
       }),
     )
 
     const hasCap = (policy.budget.dailyUsd ?? policy.budget.monthlyUsd) !== undefined
     const description = yield* store.description
     const problems = [
-      problem,
-      ...statuses.map((status) => status.problem),
-      ...unusable.map(({ message }) => message),
+      search.problem,
+      ...[...routes.search, ...described.flatMap(({ status }) => status.routes)].map(({ problem }) => problem),
+      ...search.unusable.map(({ message }) => message),
       ...described.flatMap((each) => each.problems),
       ...receiptOf(yield* Ref.get(log)).notes,
       hasCap && description === "memory"
         ? 'With store "memory" a cap holds for one process only. Use "sqlite" or Redis.'
         : undefined,
     ]
+    const offers = (areAllowancesSpent(routes.search) ? search.offers : []).flatMap((text) =>
+      backends.flatMap(({ id, keyless }) => (keyless?.offer === text ? [{ backend: id, text }] : [])),
+    )
     return {
-      routes: statuses.filter((_, index) => routes[index]?.operation === "search"),
+      routes: routes.search,
+      readRoutes: routes.read,
+      offers,
       backends: described.map(({ status }) => status),
       store: description,
       problems: [...new Set(problems.filter((each) => each !== undefined))],

@@ -2,17 +2,17 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Redacted from "effect/Redacted"
-import { InvalidApiKey, InvalidSettings, type SearchError } from "../../domain/errors.ts"
+import { InvalidSettings, type SearchError } from "../../domain/errors.ts"
 import { untimed } from "../../domain/results/results.ts"
 import { variantOf } from "../../domain/routing/choice.ts"
 import { type Job, makeRoute, type Route } from "../../domain/routing/routes.ts"
-import { usableKey } from "../../domain/settings/keys.ts"
+import { type Key, usableKey } from "../../domain/settings/keys.ts"
 import type { Policy } from "../../domain/settings/settings.ts"
 import { quote } from "../../domain/text/mask.ts"
 import { dayOf } from "../../domain/time.ts"
 import { noActivity } from "../../domain/usage/activity.ts"
 import { toMicroUsd } from "../../domain/usage/ledger.ts"
-import type { KeyCheck, LiveReport, UsageReport } from "../../domain/usage/status.ts"
+import type { AuditFilter, KeyCheck, LiveReport, UsageReport } from "../../domain/usage/status.ts"
 import { Backends } from "../../services/Backends.ts"
 import { Budget } from "../../services/Budget.ts"
 import { Calls } from "../../services/Calls.ts"
@@ -24,7 +24,8 @@ import { Status } from "../../services/Status.ts"
 import type { Store } from "../../services/Store.ts"
 import { readActivity, readAudit } from "../audit/history.ts"
 import { stopwatch } from "../dispatcher/stopwatch.ts"
-import { allRoutes, makeReport, trialJob, trialOf } from "./report.ts"
+import { makeReport } from "./report.ts"
+import { trialJob, trialOf, trialPlans } from "./trials.ts"
 
 /** A vendor knows a key whose credit is spent. A rate limit or an outage says nothing of the key. */
 const verdictOn = ({ _tag, message }: SearchError): KeyCheck => ({
@@ -60,7 +61,10 @@ export const layerStatus = (
 
       const checkAll = Effect.gen(function* () {
         const policy = yield* settings.current
-        const { routes, unusable } = yield* allRoutes(planner, policy)
+        const { search, read } = yield* trialPlans(planner, policy)
+        // Our own reader has no account to check, and one site's answer says nothing of another's.
+        const readers = read.routes.filter(({ backend }) => trialOf(backend) === "read" && !backend.direct)
+        const routes = [...search.routes, ...readers]
         // A backend with a key is judged by that key; its keyless allowance is too small to spend on a check.
         const checked = routes.filter(
           (route) => route.key !== undefined || !routes.some((other) => other.backend === route.backend && other.key),
@@ -70,19 +74,15 @@ export const layerStatus = (
         })
         yield* calls.record({ resultCount: checks.filter(({ problem }) => problem === undefined).length })
         return {
-          checks: [...checks, ...unusable.map(({ backend, message }) => ({ backend, ms: 0, problem: message }))],
+          checks: [...checks, ...search.unusable.map(({ backend, message }) => ({ backend, ms: 0, problem: message }))],
         }
       })
 
       const tryKey = Effect.fnUntraced(
-        function* (id: string, secret: Redacted.Redacted): Effect.fn.Return<object, SearchError> {
+        function* (id: string, key: Key): Effect.fn.Return<object, SearchError> {
           const policy = yield* settings.current
           const backend = backends.find((each) => each.id === id)
           if (backend === undefined) return yield* new InvalidSettings({ problem: `${quote(id)} is not a backend.` })
-          const key = usableKey(secret, "the form")
-          if (typeof key !== "object")
-            return yield* new InvalidApiKey({ backend: id, detail: key ?? "the key is empty" })
-
           const job: Job = backend.operations.usage
             ? { operation: "usage", input: {}, policy }
             : trialJob(trialOf(backend), policy)
@@ -91,6 +91,28 @@ export const layerStatus = (
         },
         (check, id) => calls.audited("check_key")(check, id),
       )
+
+      const checkKey = (backend: string, secret: Redacted.Redacted): Effect.Effect<KeyCheck, InvalidSettings> => {
+        const key = usableKey(secret, "the form")
+        if (typeof key !== "object") return Effect.succeed({ verdict: "malformed" })
+        return tryKey(backend, key).pipe(
+          Effect.as<KeyCheck>({ verdict: "good" }),
+          Effect.catch((error) =>
+            error._tag === "InvalidSettings" ? Effect.fail(error) : Effect.succeed(verdictOn(error)),
+          ),
+        )
+      }
+
+      // Wrong settings leave the audit to be read.
+      const recording = settings.current.pipe(
+        Effect.map(({ audit }) => audit !== "off"),
+        Effect.orElseSucceed(() => true),
+      )
+
+      const audit = Effect.fnUntraced(function* (filter: AuditFilter) {
+        const page = yield* readAudit(stateFolder, filter, yield* Clock.currentTimeMillis)
+        return { ...page, recording: yield* recording }
+      })
 
       const usage = Effect.fnUntraced(function* (asked?: string): Effect.fn.Return<UsageReport, InvalidSettings> {
         const { budget: caps } = yield* settings.current
@@ -117,7 +139,17 @@ export const layerStatus = (
           costUsd: sum(spending.map(({ costUsd }) => costUsd)),
           todayUsd: sum(spending.map(({ day, costUsd }) => (day === today ? costUsd : 0))),
         }
-        return { month, today, spending, activity, cacheHits, totals, budget: caps, problems }
+        return {
+          month,
+          today,
+          spending,
+          recording: yield* recording,
+          activity,
+          cacheHits,
+          totals,
+          budget: caps,
+          problems,
+        }
       })
 
       return Status.of({
@@ -127,15 +159,9 @@ export const layerStatus = (
           attempts: untimed(attempts),
           costUsd,
         })),
-        checkKey: (backend, key) =>
-          tryKey(backend, key).pipe(
-            Effect.as<KeyCheck>({ verdict: "good" }),
-            Effect.catch((error) =>
-              error._tag === "InvalidSettings" ? Effect.fail(error) : Effect.succeed(verdictOn(error)),
-            ),
-          ),
+        checkKey,
         usage,
-        audit: (filter) => Effect.flatMap(Clock.currentTimeMillis, (now) => readAudit(stateFolder, filter, now)),
+        audit,
       })
     }),
   )

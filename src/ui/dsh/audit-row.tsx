@@ -1,40 +1,26 @@
 import type { ReactElement } from "react"
 import type { AuditLine } from "../../domain/usage/audit.ts"
-import { dollars, duration } from "../view/figures.ts"
+import { attemptLine, attemptOutcome, factsOf, outcomeOf } from "../view/calls.ts"
+import type { LabelOf } from "../view/text.ts"
 import { Badge } from "./controls.tsx"
-import { errorName, moment, useText } from "./text.ts"
+import { moment, useText } from "./text.ts"
 
-export const AuditRow = ({ line, labelOf }: { line: AuditLine; labelOf: (id: string) => string }): ReactElement => {
+export const AuditRow = ({ line, labelOf }: { line: AuditLine; labelOf: LabelOf }): ReactElement => {
   const t = useText()
-  const { at, tool, target, status, errorCode = "", cached, attempts, credits, requestId, caller } = line
-  const way = attempts.map(({ backend, outcome }) =>
-    outcome === "ok" ? labelOf(backend) : t("attempt", { name: labelOf(backend), outcome: t(`outcome.${outcome}`) }),
-  )
-  const facts = [tool, [...new Set(way)].join(" → "), requestId].filter(Boolean)
   return (
-    <tr>
-      <td className="sl-hint" title={at}>
-        {moment(t, at)}
-      </td>
-      <td title={[target, caller].filter(Boolean).join("\n")}>
-        <div className="sl-target">{target || "—"}</div>
-        <div className="sl-hint">{facts.join(" · ")}</div>
-      </td>
-      <td>
-        {status === "error" ? (
-          <Badge tone="bad">{errorName(t, errorCode)}</Badge>
-        ) : (
-          <Badge tone={status === "ok" ? "good" : "quiet"}>
-            {t(status === "ok" && cached ? "audit.cached" : `audit.${status}`)}
-          </Badge>
-        )}
-        {line.resultCount > 0 && <div className="sl-hint">{t("results", { count: line.resultCount })}</div>}
-      </td>
-      <td className="sl-number">{duration(line.latencyMs)}</td>
-      <td className="sl-number">
-        {line.costUsd > 0 ? dollars(line.costUsd) : "—"}
-        {!!credits && <div className="sl-hint">{t("credits", { count: credits })}</div>}
-      </td>
-    </tr>
+    <li>
+      <div className="sl-line" title={[line.target, line.caller].filter(Boolean).join("\n")}>
+        <span className="sl-target">{line.target || "–"}</span>
+        <Badge {...outcomeOf(t, line)} />
+      </div>
+      <p className="sl-hint">{[moment(t, line.at), ...factsOf(t, line, labelOf)].join(" · ")}</p>
+      <ol aria-label={t("attempts")}>
+        {line.attempts.map((attempt, index) => (
+          <li key={index} className={`sl-dot sl-${attemptOutcome(t, attempt).tone}`}>
+            {attemptLine(t, attempt, labelOf(attempt.backend))}
+          </li>
+        ))}
+      </ol>
+    </li>
   )
 }

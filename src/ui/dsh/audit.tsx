@@ -1,18 +1,18 @@
 import { type ReactElement, useEffect, useReducer, useState } from "react"
+import { auditNote, rangeOf, type Shown, SHOWN } from "../view/calls.ts"
+import type { LabelOf } from "../view/text.ts"
 import { AUDIT_PAGE_LINES } from "./protocol.ts"
 import { AuditRow } from "./audit-row.tsx"
 import { useLoaded } from "./calls.ts"
-import { Empty, ProblemNotice } from "./controls.tsx"
-import { figure, useText } from "./text.ts"
-
-const COLUMNS = ["time", "call", "result", "took", "cost"] as const
+import { Choice, Empty, ProblemNotice } from "./controls.tsx"
+import { useText } from "./text.ts"
 
 /** The host reads two months of lines for each filter, so it is not asked at every keystroke. */
 const TYPING_PAUSE_MS = 200
 
-export const Audit = ({ labelOf }: { labelOf: (id: string) => string }): ReactElement => {
+export const Audit = ({ labelOf }: { labelOf: LabelOf }): ReactElement => {
   const t = useText()
-  const [filter, setFilter] = useState({ text: "", failed: false, page: 0 })
+  const [filter, setFilter] = useState({ text: "", shown: "all" as Shown, page: 0 })
   const [typed, setTyped] = useState("")
   useEffect(() => {
     const apply = (): void => setFilter((now) => (now.text === typed ? now : { ...now, text: typed, page: 0 }))
@@ -22,8 +22,8 @@ export const Audit = ({ labelOf }: { labelOf: (id: string) => string }): ReactEl
   // Rows must not shift under a reader, so this tab refreshes only when asked.
   const [revision, refresh] = useReducer((count: number) => count + 1, 0)
   const { value, problem } = useLoaded("audit", filter, revision)
-  const { text, failed, page } = filter
-  const first = page * AUDIT_PAGE_LINES
+  const { text, shown, page } = filter
+  const note = value && auditNote(t, value, text !== "" || shown !== "all")
 
   const turn = (label: "newer" | "older", to: number, total: number): ReactElement => {
     const exists = to >= 0 && to * AUDIT_PAGE_LINES < total
@@ -49,45 +49,30 @@ export const Audit = ({ labelOf }: { labelOf: (id: string) => string }): ReactEl
           value={typed}
           onChange={({ target }) => setTyped(target.value)}
         />
-        <button
-          type="button"
-          className="sl-button"
-          aria-pressed={failed}
-          onClick={() => setFilter({ text, failed: !failed, page: 0 })}
-        >
-          {t("audit.failed")}
-        </button>
         <button type="button" className="sl-button" onClick={refresh}>
           {t("refresh")}
         </button>
       </div>
+      <div className="sl-line" role="group" aria-label={t("audit.shown")}>
+        <Choice
+          values={SHOWN}
+          chosen={shown}
+          nameOf={(each) => t(`audit.${each}`)}
+          onChoose={(each) => setFilter({ text, shown: each, page: 0 })}
+        />
+      </div>
       <ProblemNotice problem={problem} />
-      {value?.total === 0 && <Empty>{t(text || failed ? "audit.noMatch" : "audit.none")}</Empty>}
+      {note && <Empty>{note}</Empty>}
       {value && value.total > 0 && (
         <>
-          <table className="sl-audit" aria-label={t("tab.audit")}>
-            <thead>
-              <tr>
-                {COLUMNS.map((column) => (
-                  <th key={column} className={`sl-column-${column}`}>
-                    {t(`column.${column}`)}
-                  </th>
-                ))}
-              </tr>
-            </thead>
-            <tbody>
-              {value.lines.map((line, index) => (
-                <AuditRow key={index} line={line} labelOf={labelOf} />
-              ))}
-            </tbody>
-          </table>
+          <ol className="sl-audit" aria-label={t("audit.title")}>
+            {value.lines.map((line, index) => (
+              <AuditRow key={index} line={line} labelOf={labelOf} />
+            ))}
+          </ol>
           <div className="sl-line sl-footer">
             <span className="sl-spacer sl-hint" role="status">
-              {t("audit.range", {
-                first: figure(first + 1),
-                last: figure(first + value.lines.length),
-                total: figure(value.total),
-              })}
+              {rangeOf(t, value, page * AUDIT_PAGE_LINES)}
             </span>
             {turn("newer", page - 1, value.total)}
             {turn("older", page + 1, value.total)}

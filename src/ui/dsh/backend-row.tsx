@@ -1,43 +1,21 @@
 import { type ReactElement, useState } from "react"
-import type { RouteStatus } from "../../domain/usage/status.ts"
-import { dollars, duration } from "../view/figures.ts"
+import { backendRow } from "../view/backends.ts"
+import { termsOf } from "../view/summary.ts"
 import type { BackendView } from "./protocol.ts"
-import { Badge, Switch, type Tone } from "./controls.tsx"
+import { Badge, Switch } from "./controls.tsx"
 import { KeyForm } from "./key-form.tsx"
-import { moment, type Translate, useText } from "./text.ts"
+import { type Translate, useText } from "./text.ts"
 
-const TONES: Readonly<Record<BackendView["state"], Tone>> = {
-  ready: "good",
-  resting: "warn",
-  "over-budget": "warn",
-  "key-refused": "bad",
-  "no-key": "quiet",
-  off: "quiet",
-  unused: "quiet",
-}
+const sourcesOf = (t: Translate, { slot, keySources }: BackendView): Array<string> =>
+  keySources.map((name) => t(name === slot.name && slot.holder ? `source.${slot.holder}` : "source.config", { name }))
 
-/** The route that speaks for a backend: a refused key must not hide behind its keyless allowance. */
-const leadOf = ({ routes }: BackendView): RouteStatus | undefined =>
-  routes.find(({ state, fallback }) => state === "ready" && fallback === routes[0]?.fallback) ?? routes[0]
-
-const factsOf = (t: Translate, backend: BackendView, lead: RouteStatus | undefined): Array<string> => {
-  const { slot, keySources, permitted, selfHosted } = backend
-  const keys = keySources.map((name) =>
-    name === slot.name && slot.holder ? t(`source.${slot.holder}`, { name }) : t("source.config", { name }),
-  )
-  if (lead === undefined) return [...keys, ...(permitted ? [] : [t(selfHosted ? "needsBaseUrl" : "leftOut")])]
-  return [
-    ...(keys.length > 0 ? keys : [t(selfHosted ? "source.own" : "source.none")]),
-    lead.usd > 0 ? t("price", { price: dollars(lead.usd * 1000) }) : t("free"),
-    ...(lead.latencyMs === undefined ? [] : [t("latency", { time: duration(lead.latencyMs) })]),
-  ]
-}
-
-const troubleOf = (t: Translate, { state, rest, keySource }: RouteStatus, isOneOfSeveral: boolean): string => {
-  const kind = rest?.kind === "rate-limited" && keySource === undefined ? "keyless" : rest?.kind
-  const reason = t(state === "key-refused" ? "why.key-refused" : kind ? `why.${kind}` : "why.over-budget")
-  const sentence = rest?.until ? t("restsUntil", { reason, time: moment(t, rest.until) }) : reason
-  return isOneOfSeveral ? t("ofRoute", { route: keySource ?? t("source.none"), sentence }) : sentence
+/** What it would take to use a backend, where its state does not say. */
+const adviceOn = (
+  t: Translate,
+  { permitted, selfHosted, direct, onceNamed, state }: BackendView,
+): string | undefined => {
+  if (!permitted) return t(selfHosted ? "needsBaseUrl" : direct ? "needsNaming" : "leftOut")
+  return state === "off" && onceNamed ? t(`onceNamed.${onceNamed}`) : undefined
 }
 
 const Move = ({ label, path, move }: { label: string; path: string; move: (() => void) | undefined }): ReactElement => (
@@ -50,51 +28,54 @@ const Move = ({ label, path, move }: { label: string; path: string; move: (() =>
 
 interface Props {
   readonly backend: BackendView
-  readonly place: number | undefined
+  readonly name: string
+  readonly isHidden: boolean
   readonly moves: Readonly<Record<"up" | "down", (() => void) | undefined>> | undefined
   readonly onSwitch: (enabled: boolean) => void
   readonly onChange: () => void
 }
 
-export const BackendRow = ({ backend, place, moves, onSwitch, onChange }: Props): ReactElement => {
+export const BackendRow = ({ backend, name, isHidden, moves, onSwitch, onChange }: Props): ReactElement => {
   const t = useText()
   const [isOpen, setOpen] = useState(false)
-  const { label: name, routes, permitted } = backend
-  const lead = leadOf(backend)
-  const state = lead?.state ?? backend.state
-  const facts = factsOf(t, backend, lead)
-  const keyAction = t(backend.keySources.length > 0 || backend.slot.holder ? "key.manage" : "key.add")
+  const { state, facts, troubles } = backendRow(t, backend, sourcesOf(t, backend))
+  const lines = [facts.join(" · "), adviceOn(t, backend), termsOf(t, backend.id)].filter(Boolean)
+  const hasKey = backend.keySources.length > 0 || backend.slot.holder !== undefined
+  const isOff = backend.state === "off"
+  // With no key there is nothing to switch.
+  const hasSwitch = isOff || (backend.permitted && (backend.state !== "no-key" || backend.named))
 
   return (
-    <div className={`sl-backend ${lead ? "" : "sl-idle"}`} role="group" aria-label={name}>
-      <div className="sl-backend-head">
-        {place !== undefined && <span className="sl-place">{place}</span>}
+    <div className="sl-backend" role="group" aria-label={name} hidden={isHidden}>
+      <div className="sl-line">
         <strong>{name}</strong>
-        <Badge tone={TONES[state]}>{t(`state.${state}`)}</Badge>
-        <span className="sl-spacer" />
-        {moves && <Move label={t("moveUp", { name })} path="M4 10l4-4 4 4" move={moves.up} />}
-        {moves && <Move label={t("moveDown", { name })} path="M4 6l4 4 4-4" move={moves.down} />}
-        {!backend.selfHosted && (
-          <button type="button" className="sl-button sl-small" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
-            {keyAction}
-          </button>
-        )}
-        <Switch
-          label={t("use", { name })}
-          isOn={permitted && state !== "off"}
-          disabled={!permitted}
-          onChange={onSwitch}
-        />
+        <Badge {...state} />
+        <div className="sl-line sl-actions">
+          {moves && <Move label={t("moveUp", { name })} path="M4 10l4-4 4 4" move={moves.up} />}
+          {moves && <Move label={t("moveDown", { name })} path="M4 6l4 4 4-4" move={moves.down} />}
+          {backend.keyVariable && !backend.selfHosted && (
+            <button
+              type="button"
+              className="sl-button sl-small"
+              aria-expanded={isOpen}
+              onClick={() => setOpen(!isOpen)}
+            >
+              {t(hasKey ? "key.manage" : "key.add")}
+            </button>
+          )}
+          {hasSwitch && <Switch label={t("use", { name })} isOn={!isOff} onChange={onSwitch} />}
+        </div>
       </div>
-      {facts.length > 0 && <p className="sl-facts">{facts.join(" · ")}</p>}
-      {routes.map(
-        (route, index) =>
-          route.state !== "ready" && (
-            <p key={index} className={`sl-trouble sl-${TONES[route.state]}`} title={route.problem}>
-              {troubleOf(t, route, route !== lead || backend.keySources.length > 1)}
-            </p>
-          ),
-      )}
+      {lines.map((line) => (
+        <p key={line} className="sl-facts">
+          {line}
+        </p>
+      ))}
+      {troubles.map(({ tone, text, detail }, index) => (
+        <p key={index} className={`sl-trouble sl-${tone}`}>
+          {text} {detail && <small lang="en">{detail}</small>}
+        </p>
+      ))}
       {isOpen && <KeyForm backend={backend} onChange={onChange} />}
     </div>
   )

@@ -10,7 +10,8 @@ export const call = <Name extends keyof Calls>(
   args: Args<Name>,
   signal?: AbortSignal,
 ): Promise<Reply<Name>> =>
-  fetch(ROUTE, {
+  // Relative to the document, since DSH may be served under a proxy's path prefix.
+  fetch(`.${ROUTE}`, {
     method: "POST",
     headers: { "content-type": "application/json" },
     body: JSON.stringify({ call: name, args }),

@@ -1,5 +1,7 @@
 // The browser half: one section of DSH's settings. React comes from the shell.
 import type { ComponentType } from "react"
+import { en as sharedEn } from "../view/en.ts"
+import { zh as sharedZh } from "../view/zh.ts"
 import { en } from "./en.ts"
 import { Page } from "./page.tsx"
 import type { Translate } from "./text.ts"
@@ -26,7 +28,7 @@ const SLOT = "settings.section"
 export const inject = ["slots", "locale"]
 
 export function apply(shell: Shell): void {
-  shell.effect(() => shell.locale.register(ID, { en, zh }))
+  shell.effect(() => shell.locale.register(ID, { en: { ...sharedEn, ...en }, zh: { ...sharedZh, ...zh } }))
   const t = shell.locale.bind(ID)
   shell.slots.inject(SLOT, () =>
     shell.slots.register({ name: SLOT, id: ID, order: 35, label: () => t("title"), locale: ID }, Page),

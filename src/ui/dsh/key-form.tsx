@@ -1,8 +1,9 @@
 import { type FormEvent, type ReactElement, useState } from "react"
 import { dollars } from "../view/figures.ts"
+import { sentences, type Tone } from "../view/text.ts"
 import type { BackendView } from "./protocol.ts"
 import { useAction } from "./calls.ts"
-import { Notice, ProblemNotice, type Tone } from "./controls.tsx"
+import { Confirm, Notice, ProblemNotice } from "./controls.tsx"
 import { useText } from "./text.ts"
 
 const TONES = {
@@ -10,7 +11,7 @@ const TONES = {
   unchecked: "warn",
   removed: "good",
   unknown: "warn",
-  confirm: "warn",
+  malformed: "bad",
   refused: "bad",
   locked: "bad",
 } satisfies Record<string, Tone>
@@ -41,13 +42,17 @@ export const KeyForm = ({ backend, onChange }: { backend: BackendView; onChange:
     event.preventDefault()
     if (key.trim() !== "") save(false)
   }
-  const remove = (): void => {
-    if (outcome?.kind !== "confirm") return setOutcome({ kind: "confirm" })
+  const remove = (): void =>
     run("removeKey", { backend: id }, () => {
       setOutcome({ kind: "removed" })
       onChange()
     })
-  }
+  const hint = sentences(t, [
+    t(checkUsd > 0 ? "key.checkCosts" : "key.checkIsFree", values),
+    t(slot.name === "DEEPSEEK_API_KEY" ? "key.sharedWithModel" : "key.storedAs", values),
+    slot.holder === "environment" && t("key.beatsEnvironment", values),
+    t("key.notHeadless", values),
+  ])
 
   return (
     <form className="sl-key" onSubmit={submit}>
@@ -59,7 +64,7 @@ export const KeyForm = ({ backend, onChange }: { backend: BackendView; onChange:
           autoFocus
           disabled={slot.lock !== undefined}
           aria-label={t("key.label", values)}
-          aria-invalid={outcome?.kind === "refused"}
+          aria-invalid={outcome?.kind === "refused" || outcome?.kind === "malformed"}
           placeholder={t(slot.holder ? "key.replace" : "key.paste", values)}
           value={key}
           onChange={({ target }) => {
@@ -71,15 +76,12 @@ export const KeyForm = ({ backend, onChange }: { backend: BackendView; onChange:
           {t(busy ? "key.checking" : "key.save")}
         </button>
         {slot.holder === "saved" && (
-          <button type="button" className="sl-button sl-danger" onClick={remove}>
-            {t("key.remove")}
-          </button>
+          <Confirm label={t("key.remove")} question={t("key.confirm", values)} onConfirm={remove} />
         )}
       </fieldset>
       {!slot.lock && (
         <p className="sl-hint">
-          {t(checkUsd > 0 ? "key.checkCosts" : "key.checkIsFree", values)}
-          {t(slot.name === "DEEPSEEK_API_KEY" ? "key.sharedWithModel" : "key.storedAs", values)}
+          {hint}{" "}
           {signupUrl && (
             <a href={signupUrl} target="_blank" rel="noreferrer">
               {t("key.get")}

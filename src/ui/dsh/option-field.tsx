@@ -1,11 +1,10 @@
 import type { ReactElement } from "react"
 import type { Shape } from "../../domain/input/shape.ts"
+import { figure } from "../view/figures.ts"
 import type { OptionName } from "./protocol.ts"
 import { Switch } from "./controls.tsx"
-import { figure, type Translate, useText } from "./text.ts"
-
-/** Text as it was typed, or a switch's position. Empty text means that the row's config decides. */
-export type Typed = string | boolean
+import type { Typed } from "./draft.ts"
+import { type Translate, useText } from "./text.ts"
 
 const wanted = (t: Translate, { type, minimum = 0, maximum }: Shape): string =>
   maximum === undefined

@@ -1,52 +1,71 @@
-import { type FormEvent, type ReactElement, useEffect, useRef, useState } from "react"
+import { type FormEvent, type ReactElement, useEffect, useState } from "react"
 import type { OptionName, Overview } from "./protocol.ts"
 import { useAction } from "./calls.ts"
 import { ProblemNotice } from "./controls.tsx"
-import { OptionField, type Typed } from "./option-field.tsx"
+import type { Draft, Typed } from "./draft.ts"
+import { OptionField } from "./option-field.tsx"
 import { Reset } from "./reset.tsx"
 import { useText } from "./text.ts"
 
-export const OptionsForm = ({
-  options,
-  onChange,
-}: {
-  options: Overview["options"]
-  onChange: () => void
-}): ReactElement => {
+interface Props {
+  readonly options: Overview["options"]
+  readonly draft: Draft
+  readonly onChange: () => void
+}
+
+export const OptionsForm = ({ options, draft, onChange }: Props): ReactElement => {
   const t = useText()
-  const [edits, setEdits] = useState<Partial<Record<OptionName, Typed>>>({})
-  const [refused, setRefused] = useState<ReadonlyArray<string>>()
+  const { edits, setEdits, isHeld } = draft
+  const { inherited, shapes } = options
+  const [refused, setRefused] = useState<ReadonlyArray<string>>([])
+  const [isSaved, setIsSaved] = useState(false)
   const { run, busy, problem } = useAction()
-  const { saved, inherited, shapes } = options
+  // A save answers with what now holds, so that no field shows its old value until the next load.
+  const [saved, setSaved] = useState(options.saved)
+  useEffect(() => setSaved(options.saved), [options.saved])
 
-  // Saved edits are dropped once they have come back in `saved`, so that no field shows its old value meanwhile.
-  const written = useRef<typeof edits>({})
-  useEffect(() => {
-    const done = written.current
-    written.current = {}
-    setEdits((all) =>
-      Object.fromEntries(Object.entries(all).filter(([name, typed]) => done[name as OptionName] !== typed)),
-    )
-  }, [saved])
-
-  const typedOf = (name: OptionName): Typed => {
-    const value = edits[name] ?? saved[name] ?? ""
+  const savedText = (name: OptionName): Typed => {
+    const value = saved[name] ?? ""
     return typeof value === "number" ? String(value) : value
   }
+  const typedOf = (name: OptionName): Typed => edits[name] ?? savedText(name)
   // Tavily's own switch follows the general one until it is set.
   const keyless = typedOf("allowKeyless") === "" ? inherited.allowKeyless : typedOf("allowKeyless")
   const inheritedOf = (name: OptionName): Overview["options"]["inherited"][OptionName] =>
     name === "tavilyKeyless" ? (inherited[name] ?? keyless) : inherited[name]
 
+  const edit = (name: OptionName, typed: Typed): void => {
+    const { [name]: _, ...others } = edits
+    setEdits(() => (typed === savedText(name) ? others : { ...others, [name]: typed }))
+    setRefused(refused.filter((each) => each !== name))
+    setIsSaved(false)
+  }
+  const discard = (): void => {
+    setEdits(() => ({}))
+    setRefused([])
+    setIsSaved(false)
+  }
+  // Only the edits are sent, so that what another window has saved stands.
   const submit = (event: FormEvent): void => {
     event.preventDefault()
-    run("saveOptions", { options: { ...saved, ...edits } }, (answer) => {
-      if (answer.refused.length === 0) written.current = edits
-      setRefused(answer.refused)
-      document.getElementById(`sl-option-${answer.refused[0]}`)?.focus()
+    run("saveOptions", { options: edits }, (answer) => {
+      setRefused("refused" in answer ? answer.refused : [])
+      if ("refused" in answer) return document.getElementById(`sl-option-${answer.refused[0]}`)?.focus()
+      setSaved(answer.saved)
+      setIsSaved(true)
+      setEdits((now) =>
+        Object.fromEntries(Object.entries(now).filter(([name, typed]) => edits[name as OptionName] !== typed)),
+      )
       onChange()
     })
   }
+  const isEdited = Object.keys(edits).length > 0
+  const [tone, status] =
+    refused.length > 0
+      ? ["bad", t("notSaved")]
+      : isEdited
+        ? ["warn", t(isHeld ? "unsaved.held" : "unsaved")]
+        : ["good", isSaved && t("saved")]
 
   return (
     <form className="sl-stack" onSubmit={submit}>
@@ -64,32 +83,32 @@ export const OptionsForm = ({
                 shape={shapes[name] ?? {}}
                 typed={typedOf(name)}
                 inherited={inheritedOf(name)}
-                isRefused={refused?.includes(name) ?? false}
-                onChange={(typed) => {
-                  setEdits({ ...edits, [name]: typed })
-                  const still = refused?.filter((each) => each !== name)
-                  setRefused(still?.length ? still : undefined)
-                }}
+                isRefused={refused.includes(name)}
+                onChange={(typed) => edit(name, typed)}
               />
             ))}
           </div>
         </div>
       ))}
+      <Reset
+        onDone={() => {
+          discard()
+          onChange()
+        }}
+      />
       <ProblemNotice problem={problem} />
       <div className="sl-line sl-footer">
         <button className="sl-button sl-primary" aria-disabled={busy}>
           {t("save")}
         </button>
-        <span role="status" className={`sl-spacer sl-trouble sl-${refused?.length ? "bad" : "good"}`}>
-          {refused && t(refused.length > 0 ? "notSaved" : "saved")}
+        {isEdited && (
+          <button type="button" className="sl-button" onClick={discard}>
+            {t("discard")}
+          </button>
+        )}
+        <span role="status" className={`sl-trouble sl-${tone}`}>
+          {status}
         </span>
-        <Reset
-          onDone={() => {
-            setEdits({})
-            setRefused(undefined)
-            onChange()
-          }}
-        />
       </div>
     </form>
   )

@@ -1,9 +1,11 @@
 import { type ReactElement, useEffect, useReducer, useState } from "react"
+import { labelsOf } from "../view/summary.ts"
 import { SAVED_FILE } from "./protocol.ts"
 import { Audit } from "./audit.tsx"
 import { Backends } from "./backends.tsx"
 import { useLoaded } from "./calls.ts"
 import { Empty, ProblemNotice } from "./controls.tsx"
+import { hasDraft, useDraft } from "./draft.ts"
 import { OptionsForm } from "./options.tsx"
 import { Reset } from "./reset.tsx"
 import { styles } from "./styles.ts"
@@ -13,11 +15,12 @@ import { Text, type Translate } from "./text.ts"
 import { TrySearch } from "./try-search.tsx"
 import { Usage } from "./usage.tsx"
 
-/** Rests end, and the agent searches, while the page is open. */
+/** Cooldowns end, and the agent searches, while the page is open. */
 const REFRESH_MS = 10_000
 
 export const Page = ({ t }: { readonly t: Translate }): ReactElement => {
-  const [tab, setTab] = useState<Tab>("backends")
+  const [tab, setTab] = useState<Tab>(hasDraft() ? "options" : "backends")
+  const draft = useDraft(() => setTab("options"))
   const [revision, refresh] = useReducer((count: number) => count + 1, 0)
   const { value: overview, problem } = useLoaded("overview", undefined, revision)
   useEffect(() => {
@@ -26,16 +29,13 @@ export const Page = ({ t }: { readonly t: Translate }): ReactElement => {
   }, [])
 
   const backends = overview?.backends ?? []
-  const labelOf = (id: string): string => backends.find((backend) => backend.id === id)?.label ?? id
-  const hasTavilyKey = backends.some(
-    ({ id, keySources, state }) => id === "tavily" && keySources.length > 0 && state !== "off",
-  )
+  const labelOf = labelsOf(t, backends)
   // Those that hold typed text stay mounted, so that a look at another tab loses none of it.
   const panels = {
     backends: overview && <Backends overview={overview} onChange={refresh} />,
     try: <TrySearch labelOf={labelOf} onSearched={refresh} />,
-    options: overview && <OptionsForm options={overview.options} onChange={refresh} />,
-    usage: tab === "usage" && overview && <Usage labelOf={labelOf} hasTavilyKey={hasTavilyKey} />,
+    options: overview && <OptionsForm options={overview.options} draft={draft} onChange={refresh} />,
+    usage: tab === "usage" && overview && <Usage backends={backends} revision={revision} />,
     audit: tab === "audit" && <Audit labelOf={labelOf} />,
   }
 
@@ -47,7 +47,7 @@ export const Page = ({ t }: { readonly t: Translate }): ReactElement => {
           <h2>
             {t("title")} <small>searchlayer</small>
           </h2>
-          {overview && !problem && <Summary overview={overview} />}
+          {overview && !problem && <Summary overview={overview} onChange={refresh} />}
         </header>
         <ProblemNotice problem={problem} />
         {problem?.message.includes(SAVED_FILE) && <Reset onDone={refresh} />}
@@ -66,7 +66,7 @@ export const Page = ({ t }: { readonly t: Translate }): ReactElement => {
             aria-labelledby={`sl-tab-${each}`}
             hidden={each !== tab}
           >
-            {panels[each] ?? <Empty>{t(problem ? "mendFirst" : "loading")}</Empty>}
+            {panels[each] ?? <Empty>{t(problem ? "fixFirst" : "loading")}</Empty>}
           </div>
         ))}
       </section>

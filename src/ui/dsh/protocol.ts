@@ -1,9 +1,10 @@
 // What the page and the host half say to each other. The browser loads this, so it imports nothing but types.
 import type { Shape } from "../../domain/input/shape.ts"
 import type { Receipt, SearchResult } from "../../domain/results/results.ts"
-import type { AuditPage, BackendStatus, KeyCheck, UsageReport } from "../../domain/usage/status.ts"
+import type { AuditReport, BackendStatus, KeyCheck, StatusReport, UsageReport } from "../../domain/usage/status.ts"
 import type { TavilyUsage } from "../../domain/backend/tavily.ts"
 import type { Problem } from "../../domain/problem.ts"
+import type { Shown } from "../view/calls.ts"
 import type { Options, optionSections } from "./server/options.ts"
 
 export const ROUTE = "/api/searchlayer.call"
@@ -31,13 +32,8 @@ export interface BackendView extends BackendStatus {
   readonly slot: KeySlot
 }
 
-export interface Overview {
+export interface Overview extends StatusReport {
   readonly backends: ReadonlyArray<BackendView>
-  /** Those that no backend's own state already shows. */
-  readonly problems: ReadonlyArray<string>
-  readonly order: ReadonlyArray<string>
-  /** The order among the user's own backends, or among the fallbacks, varies with the query. */
-  readonly varies: { readonly own: boolean; readonly fallback: boolean }
   /** The provider that DSH's `web_search` is pinned to. With none, DSH chooses. */
   readonly pinned: string | undefined
   readonly taken: ReadonlyArray<string>
@@ -65,16 +61,17 @@ export interface Calls {
   overview(): Overview
   usage(): UsageReport
   quota(args: { readonly fresh: boolean }): TavilyUsage
-  audit(args: { readonly text: string; readonly failed: boolean; readonly page: number }): AuditPage
+  audit(args: { readonly text: string; readonly shown: Shown; readonly page: number }): AuditReport
   trySearch(args: { readonly query: string }): Trial
   /** A key is stored if it is `good`; one that is `unknown` only when `unchecked` is given. */
   saveKey(args: { readonly backend: string; readonly key: string; readonly unchecked?: boolean }): KeyOutcome
   removeKey(args: { readonly backend: string }): void
-  /** Takes values as they were typed. It saves all of them, or none and names those refused. */
-  saveOptions(args: { readonly options: Readonly<Record<string, unknown>> }): {
-    readonly refused: ReadonlyArray<string>
-  }
-  saveOrder(args: { readonly order: ReadonlyArray<string> }): void
+  /** Takes the changed values as they were typed, and `""` for one to forget. It saves all, or none and names those refused. */
+  saveOptions(args: {
+    readonly options: Readonly<Record<string, unknown>>
+  }): { readonly saved: Options } | { readonly refused: ReadonlyArray<string> }
+  /** Puts a backend just ahead of another of its group. */
+  move(args: { readonly backend: string; readonly before: string }): void
   setEnabled(args: { readonly backend: string; readonly enabled: boolean }): void
   /** Forgets all that the page saved, but no key. */
   reset(): void

@@ -1,7 +1,8 @@
 import { type ReactElement, useState } from "react"
+import { figure } from "../view/figures.ts"
 import { useLoaded } from "./calls.ts"
 import { Meter, ProblemNotice } from "./controls.tsx"
-import { figure, useText } from "./text.ts"
+import { useText } from "./text.ts"
 
 /** Tavily allows ten looks in ten minutes, so only the button asks past the cache. */
 export const Quota = (): ReactElement => {
@@ -33,7 +34,7 @@ export const Quota = (): ReactElement => {
                   ? t("quota.used", { used: figure(used) })
                   : t("quota.usedOf", { used: figure(used), limit: figure(limit) })}
               </div>
-              {limit !== undefined && <Meter label={label} used={used} limit={limit} />}
+              {limit !== undefined && <Meter label={label} share={used < limit ? used / limit : 1} />}
             </div>
           ),
       )}

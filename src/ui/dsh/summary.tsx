@@ -1,37 +1,45 @@
 import type { ReactElement } from "react"
+import { labelsOf, nextRead, nextSearch, termsOf } from "../view/summary.ts"
+import { sentences, type Toned } from "../view/text.ts"
 import type { Overview } from "./protocol.ts"
-import { Notice, type Tone } from "./controls.tsx"
-import { type Translate, useText } from "./text.ts"
+import { useAction } from "./calls.ts"
+import { Notice, ProblemNotice } from "./controls.tsx"
+import { useText } from "./text.ts"
 
-const nextSearch = (t: Translate, { backends, varies }: Overview): readonly [Tone, string] => {
-  const searchers = backends.filter(({ operation }) => operation === "search")
-  const ready = (fallback: boolean): Array<string> =>
-    searchers
-      .filter(({ routes }) => routes.some((route) => route.fallback === fallback && route.state === "ready"))
-      .map(({ label }) => label)
-  const names = (labels: Array<string>, anyOf: boolean): { names: string } => ({
-    names: anyOf ? new Intl.ListFormat(t("locale"), { type: "disjunction" }).format(labels) : (labels[0] ?? ""),
-  })
-  if (ready(false).length > 0) return ["good", t("next.own", names(ready(false), varies.own))]
-  if (ready(true).length === 0) return ["bad", t("next.none")]
-  const hasOwn = searchers.some(({ routes }) => routes.some(({ fallback }) => !fallback))
-  return [hasOwn ? "warn" : "good", t(hasOwn ? "next.fallback" : "next.keyless", names(ready(true), varies.fallback))]
-}
+const Sentence = ({ tone, text }: Toned): ReactElement => (
+  <p className={`sl-dot sl-${tone}`} role="status">
+    {text}
+  </p>
+)
 
 /** Who will answer, and whatever stands between the agent and us. */
-export const Summary = ({ overview }: { overview: Overview }): ReactElement => {
+export const Summary = ({ overview, onChange }: { overview: Overview; onChange: () => void }): ReactElement => {
   const t = useText()
-  const { pinned, taken } = overview
-  const [tone, sentence] = nextSearch(t, overview)
+  const { run, problem } = useAction()
+  const { pinned, taken, offers, backends } = overview
   return (
     <>
-      {pinned === undefined || pinned === "searchlayer" ? (
-        <p className={`sl-summary sl-${tone}`} role="status">
-          {sentence}
-        </p>
+      {pinned === "searchlayer" ? (
+        <Sentence {...nextSearch(t, overview)} />
       ) : (
-        <Notice tone="warn">{t("notPinned", { pinned })}</Notice>
+        <Notice tone="warn">
+          {sentences(t, [pinned ? t("notPinned", { pinned }) : t("unpinned"), t("howToPin")])}
+        </Notice>
       )}
+      <Sentence {...nextRead(t, overview)} />
+      {offers.map(({ backend, text }) => (
+        <Notice key={backend} tone="warn">
+          {sentences(t, [t("offer"), termsOf(t, backend) ?? text])}
+          <button
+            type="button"
+            className="sl-button sl-small"
+            onClick={() => run("setEnabled", { backend, enabled: true }, onChange)}
+          >
+            {t("offer.take", { name: labelsOf(t, backends)(backend) })}
+          </button>
+        </Notice>
+      ))}
+      <ProblemNotice problem={problem} />
       {taken.length > 0 && <Notice tone="warn">{t("taken", { names: taken.join(", ") })}</Notice>}
     </>
   )

@@ -1,18 +1,13 @@
 import { createContext, useContext } from "react"
-import { en } from "./en.ts"
+import type { Phrase, Translate as TranslateOf } from "../view/text.ts"
+import type { en } from "./en.ts"
 
-export type Phrase = keyof typeof en
+/** The shell's translator, which has the shared phrases and this page's own. */
+export type Translate = TranslateOf<Phrase | keyof typeof en>
 
-/** The shell's translator. It fills `{name}` from `values`. */
-export type Translate = (phrase: Phrase, values?: Readonly<Record<string, string | number>>) => string
-
-export const Text = createContext<Translate>((phrase) => en[phrase])
+export const Text = createContext<Translate>((phrase) => phrase)
 
 export const useText = (): Translate => useContext(Text)
-
-/** An error's tag in words. The audit may hold tags that this version does not know. */
-export const errorName = (t: Translate, tag: string): string =>
-  `error.${tag}` in en ? t(`error.${tag}` as Phrase) : t("error.Defect")
 
 /** A moment in the reader's time zone, with its day unless that is today. */
 export const moment = (t: Translate, iso: string): string => {
@@ -25,5 +20,3 @@ export const moment = (t: Translate, iso: string): string => {
     hourCycle: "h23",
   })
 }
-
-export const figure = (value: number): string => value.toLocaleString("en")

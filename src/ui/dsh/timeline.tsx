@@ -1,32 +1,32 @@
 import type { ReactElement } from "react"
 import type { TimedAttempt } from "../../domain/results/results.ts"
+import { attemptOutcome } from "../view/calls.ts"
 import { duration } from "../view/figures.ts"
-import type { Tone } from "./controls.tsx"
+import type { LabelOf } from "../view/text.ts"
 import { useText } from "./text.ts"
-
-const toneOf = ({ outcome }: TimedAttempt): Tone =>
-  outcome === "ok" ? "good" : outcome === "cancelled" || outcome === "empty" ? "quiet" : "bad"
 
 export const Timeline = ({
   attempts,
   labelOf,
 }: {
   attempts: ReadonlyArray<TimedAttempt>
-  labelOf: (id: string) => string
+  labelOf: LabelOf
 }): ReactElement => {
   const t = useText()
   const end = Math.max(1, ...attempts.map(({ startMs, ms }) => startMs + ms))
   const share = (ms: number): string => `${(100 * ms) / end}%`
   return (
-    <ol className="sl-timeline" aria-label={t("try.attempts")}>
+    <ol className="sl-timeline" aria-label={t("attempts")}>
       {attempts.map((attempt, index) => (
-        <li key={index} className={`sl-${toneOf(attempt)}`}>
-          <span>{labelOf(attempt.backend)}</span>
+        <li key={index} className={`sl-${attemptOutcome(t, attempt).tone}`}>
+          <div className="sl-line">
+            {labelOf(attempt.backend)}
+            <span className="sl-spacer sl-trouble">{attemptOutcome(t, attempt).text}</span>
+            <span className="sl-hint">{duration(attempt.ms)}</span>
+          </div>
           <span className="sl-track">
             <i style={{ marginLeft: share(attempt.startMs), width: share(attempt.ms) }} />
           </span>
-          <span className="sl-trouble">{t(`outcome.${attempt.outcome}`)}</span>
-          <span className="sl-number sl-hint">{duration(attempt.ms)}</span>
         </li>
       ))}
     </ol>

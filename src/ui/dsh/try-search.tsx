@@ -1,18 +1,13 @@
 import { type FormEvent, type ReactElement, useState } from "react"
 import { dollars } from "../view/figures.ts"
+import type { LabelOf } from "../view/text.ts"
 import type { Trial } from "./protocol.ts"
 import { useAction } from "./calls.ts"
-import { Empty, Notice, ProblemNotice } from "./controls.tsx"
+import { Empty, Messages, ProblemNotice } from "./controls.tsx"
 import { useText } from "./text.ts"
 import { Timeline } from "./timeline.tsx"
 
-export const TrySearch = ({
-  labelOf,
-  onSearched,
-}: {
-  labelOf: (id: string) => string
-  onSearched: () => void
-}): ReactElement => {
+export const TrySearch = ({ labelOf, onSearched }: { labelOf: LabelOf; onSearched: () => void }): ReactElement => {
   const t = useText()
   const [query, setQuery] = useState("")
   const [trial, setTrial] = useState<Trial>()
@@ -45,7 +40,7 @@ export const TrySearch = ({
       {trial && trial.attempts.length > 0 && (
         <div className="sl-card sl-stack">
           <div className="sl-line" role="status">
-            <strong className="sl-spacer">{t("try.attempts")}</strong>
+            <strong className="sl-spacer">{t("attempts")}</strong>
             <span className="sl-hint">
               {t("results", { count: trial.results.length })} · {trial.costUsd > 0 ? dollars(trial.costUsd) : t("free")}
             </span>
@@ -53,16 +48,7 @@ export const TrySearch = ({
           <Timeline attempts={trial.attempts} labelOf={labelOf} />
         </div>
       )}
-      {trial && trial.notes.length > 0 && (
-        <Notice tone="warn">
-          <strong>{t("try.notes")}</strong>
-          {trial.notes.map((note) => (
-            <p key={note} lang="en">
-              {note}
-            </p>
-          ))}
-        </Notice>
-      )}
+      <Messages title={t("try.notes")} texts={trial?.notes ?? []} />
       {trial && !trial.problem && trial.results.length === 0 && <Empty>{t("try.none")}</Empty>}
       <ol className="sl-results">
         {trial?.results.map(({ url, title, text, publishedAt, backends }) => (

@@ -1,74 +1,78 @@
 import { type ReactElement, useState } from "react"
-import { dollars } from "../view/figures.ts"
-import type { Measure } from "../view/usage-chart.ts"
+import type { BackendStatus } from "../../domain/usage/status.ts"
+import { labelsOf } from "../view/summary.ts"
+import { colourOf, type Measure, MEASURES } from "../view/usage-chart.ts"
+import { totalsOf, usageHeads, usageNote, usageRows } from "../view/usage.ts"
 import { useLoaded } from "./calls.ts"
 import { Chart } from "./chart.tsx"
-import { Empty, Meter, Notice, ProblemNotice } from "./controls.tsx"
+import { Choice, Empty, Messages, Meter, ProblemNotice } from "./controls.tsx"
 import { Quota } from "./quota.tsx"
-import { figure, useText } from "./text.ts"
-
-const Spent = ({ label, usd, cap }: { label: string; usd: number; cap: number | undefined }): ReactElement => (
-  <div className="sl-card">
-    <dt>{label}</dt>
-    <dd>
-      {dollars(usd < 0.1 ? usd : Math.round(usd * 100) / 100)}
-      {cap !== undefined && <small> / {dollars(cap)}</small>}
-      {cap !== undefined && <Meter label={label} used={usd} limit={cap} />}
-    </dd>
-  </div>
-)
+import { useText } from "./text.ts"
 
 interface Props {
-  readonly labelOf: (id: string) => string
-  readonly hasTavilyKey: boolean
+  readonly backends: ReadonlyArray<BackendStatus>
+  readonly revision: number
 }
 
-export const Usage = ({ labelOf, hasTavilyKey }: Props): ReactElement => {
+export const Usage = ({ backends, revision }: Props): ReactElement => {
   const t = useText()
-  const [measure, setMeasure] = useState<Measure>("calls")
-  const { value: report, problem } = useLoaded("usage", undefined, 0)
+  const [measure, setMeasure] = useState<Measure>("requests")
+  const { value: report, problem } = useLoaded("usage", undefined, revision)
   if (report === undefined) return problem ? <ProblemNotice problem={problem} /> : <Empty>{t("loading")}</Empty>
 
-  const { totals, budget } = report
-  const month = new Date(report.month).toLocaleDateString(t("locale"), {
-    year: "numeric",
-    month: "long",
-    timeZone: "UTC",
-  })
+  const [heads, rows] = [usageHeads(t), usageRows(report)]
+  const hasTavilyKey = backends.some(({ id, keySources, state }) => id === "tavily" && keySources[0] && state !== "off")
   return (
     <>
-      {report.problems.map((text) => (
-        <Notice key={text} tone="warn">
-          <span lang="en">{text}</span>
-        </Notice>
-      ))}
+      <Messages title={t("problems")} texts={report.problems} />
+      <h3>
+        {t("usage.title")}
+        <small>{report.month} UTC</small>
+      </h3>
       <dl className="sl-totals">
-        {(["calls", "cacheHits"] as const).map((name) => (
-          <div key={name} className="sl-card">
-            <dt>{t(`usage.${name}`)}</dt>
-            <dd>{figure(totals[name])}</dd>
+        {totalsOf(t, report).map(({ label, value, aside, share }) => (
+          <div key={label} className="sl-card">
+            <dt>{label}</dt>
+            <dd>
+              {value} <small>{aside}</small>
+              {share !== undefined && <Meter label={label} share={share} />}
+            </dd>
           </div>
         ))}
-        <Spent label={t("usage.today")} usd={totals.todayUsd} cap={budget.dailyUsd} />
-        <Spent label={t("usage.month")} usd={totals.costUsd} cap={budget.monthlyUsd} />
       </dl>
+      {rows.length > 0 && (
+        <table className="sl-table">
+          <thead>
+            <tr>
+              {[t("usage.backend"), ...heads].map((head) => (
+                <th key={head}>{head}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map(({ backend, cells }) => (
+              <tr key={backend}>
+                <th scope="row">
+                  <i style={{ background: colourOf(backends, backend) }} />
+                  {labelsOf(t, backends)(backend)}
+                </th>
+                {cells.map((cell, column) => (
+                  <td key={column} data-head={heads[column]}>
+                    {cell}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      <p className="sl-hint">{usageNote(t, report)}</p>
       <div className="sl-card sl-stack">
         <div className="sl-line">
-          <strong>{month}</strong>
-          <span className="sl-spacer sl-hint">{t("usage.byDay")}</span>
-          {(["calls", "costUsd"] as const).map((each) => (
-            <button
-              key={each}
-              type="button"
-              className="sl-button sl-small"
-              aria-pressed={each === measure}
-              onClick={() => setMeasure(each)}
-            >
-              {t(`usage.${each}`)}
-            </button>
-          ))}
+          <strong className="sl-spacer">{t(`usage.${measure}.byDay`)}</strong>
+          <Choice values={MEASURES} chosen={measure} nameOf={(each) => t(`usage.${each}`)} onChoose={setMeasure} />
         </div>
-        <Chart report={report} measure={measure} labelOf={labelOf} />
+        <Chart report={report} measure={measure} backends={backends} />
       </div>
       {hasTavilyKey ? <Quota /> : <p className="sl-hint">{t("quota.needsKey")}</p>}
     </>

@@ -12,6 +12,8 @@ export interface Surroundings {
   readonly proxy: string | undefined
   /** A host's own findings, for `doctor`. */
   readonly problems: ReadonlyArray<string>
+  /** The host sends its searches to a provider that is not ours. */
+  readonly isBypassed?: boolean
 }
 
 export interface Output {

@@ -71,6 +71,7 @@ export const usages = {
     flags: {
       since: { value: "WHEN", help: "A span such as 30m, 12h or 7d, a UTC day, or an ISO 8601 time" },
       failed: { help: "Only calls that failed" },
+      "failed-over": { help: "Only calls in which an attempt failed; with --failed, either kind" },
       limit: { value: "N", help: "Most lines (20)" },
       ...common,
     },

@@ -1,47 +1,67 @@
-import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import type { LiveReport, RouteStatus, StatusReport } from "../../domain/usage/status.ts"
 import { inWords } from "../../domain/time.ts"
+import type { BackendStatus, LiveReport, RouteStatus, StatusReport } from "../../domain/usage/status.ts"
 import { version } from "../../domain/version.ts"
 import { Status } from "../../services/Status.ts"
-import { IDLE_REASONS } from "../view/idle-backends.ts"
-import { type Command, type Surroundings, switchFlag } from "./command.ts"
-import { table } from "./table.ts"
+import { idleBackends, stateOf } from "../view/backends.ts"
 import { dollars, duration } from "../view/figures.ts"
+import { nextRead, nextSearch } from "../view/summary.ts"
+import { translator } from "../view/text.ts"
+import { type Command, type Surroundings, switchFlag } from "./command.ts"
+import { heads, painted, table } from "./table.ts"
 import { type Paint, paintFor } from "./terminal.ts"
 
-const stateText = (paint: Paint, { state, rest }: RouteStatus, now: number): string => {
-  if (state === "ready") return paint("green", state)
-  if (state !== "resting" || rest?.until === undefined) return paint("red", state.replace("-", " "))
-  return paint("yellow", `resting ${inWords(Date.parse(rest.until) - now)} (${rest.kind})`)
+const t = translator("en")
+
+const stateText = (paint: Paint, route: RouteStatus): string => {
+  const { tone, text } = stateOf(t, route)
+  const { state, rest, cooldownMs = 0 } = route
+  const left = state === "resting" && rest ? `, ${inWords(cooldownMs)} (${t(`outcome.${rest.kind}`)})` : ""
+  return painted(paint, { tone, text: text + left })
 }
 
-const routesText = (paint: Paint, routes: ReadonlyArray<RouteStatus>, now: number): string => {
-  if (routes.length === 0) return "No backend can search."
+const routesText = (paint: Paint, routes: ReadonlyArray<RouteStatus>): string => {
+  if (routes.length === 0) return ""
   const rows = routes.map((route, index) => [
     `${index + 1}`,
     route.backend,
-    route.keySource ?? "keyless",
-    stateText(paint, route, now),
+    route.keySource ?? (route.keyless ? "keyless" : "none needed"),
+    stateText(paint, route),
     route.latencyMs === undefined ? "-" : duration(route.latencyMs),
-    route.usd > 0 ? dollars(route.usd) : "free",
+    route.usd > 0 ? dollars(route.usd) : t("free"),
   ])
-  const fallbacks = routes.filter(({ fallback }) => fallback).length
   const hints = [
-    ...(fallbacks > 0 && fallbacks < routes.length ? ["Keyless routes are asked only once your own have failed."] : []),
-    ...(fallbacks > 1 ? ["The keyless order varies with the query."] : []),
-  ]
-  const head = ["#", "Backend", "Key", "State", "Latency", "Price"].map((name) => paint("dim", name))
+    routes.some(({ fallback }) => fallback !== routes[0]?.fallback) &&
+      "Keyless routes are asked only when your own fail or are slow.",
+    routes.filter(({ takesTurns }) => takesTurns).length > 1 && "The keyless order varies with the query.",
+  ].filter(Boolean)
+  const head = heads(paint, ["#", "Backend", "Key", "State", "Latency", "Price"])
   return [table([head, ...rows], [0, 4, 5]), ...(hints.length > 0 ? [paint("dim", hints.join(" "))] : [])].join("\n")
 }
 
-const othersText = ({ backends }: StatusReport): Array<string> =>
-  IDLE_REASONS.flatMap(([label, test]) => {
-    const names = backends
-      .filter(test)
-      .map(({ id, state, keyVariable }) => (state === "no-key" && keyVariable ? `${id} (${keyVariable})` : id))
-    return names.length > 0 ? [`${label}: ${names.join(", ")}`] : []
-  })
+const idleText = ({ backends }: StatusReport): string => {
+  const nameOf = ({ id, state, keyVariable }: BackendStatus): string =>
+    state === "no-key" && keyVariable ? `${id} (${keyVariable})` : id
+  return idleBackends(t, backends)
+    .map(({ title, members }) => `${title}: ${members.map(nameOf).join(", ")}`)
+    .join("\n")
+}
+
+/** For a user who has only vendors' keyless allowances. */
+const allowancesText = (paint: Paint, { routes, backends }: StatusReport): string => {
+  if (routes.length === 0 || routes.some(({ keyless }) => !keyless)) return ""
+  const searchers = backends.filter(({ operation, state }) => operation === "search" && state !== "off")
+  const allowances = searchers.flatMap(({ id, routes: own, allowance }) =>
+    own.length > 0 && allowance ? [["", id, allowance]] : [],
+  )
+  const freeKeys = searchers.flatMap(({ id, state, freeKey, keyVariable = "", signupUrl = "" }) =>
+    freeKey && state !== "unused" ? [["", id, freeKey, keyVariable, signupUrl]] : [],
+  )
+  return [
+    `${paint("bold", "You have no key, and the keyless allowances are limited:")}\n${table(allowances)}`,
+    ...(freeKeys.length > 0 ? [`${paint("bold", "A free key gives more:")}\n${table(freeKeys)}`] : []),
+  ].join("\n")
+}
 
 const liveText = (paint: Paint, { checks, costUsd }: LiveReport): string => {
   const rows = checks.map(({ backend, keySource = "keyless", ms, problem }) => [
@@ -66,19 +86,23 @@ export const doctor: Command = Effect.fnUntraced(function* (invocation, surround
   const status = yield* Status
   const live = switchFlag(invocation, "live") ? yield* status.live : undefined
   const report = yield* status.report
-  const now = yield* Clock.currentTimeMillis
   const problems = [...surroundings.problems, ...report.problems]
   const paint = paintFor(surroundings.terminal)
   const failed =
     live !== undefined && (live.checks.length === 0 || live.checks.some(({ problem }) => problem !== undefined))
-  const problemsText = problems.map((problem) => `${paint("yellow", "!")} ${problem}`).join("\n")
+  const offers = report.offers.map(({ text }) => `${t("offer")} ${text}`)
+  const problemsText = [...problems, ...offers].map((problem) => `${paint("yellow", "!")} ${problem}`).join("\n")
   return {
     json: { version, settings: surroundings.settingsSource, proxy: surroundings.proxy, ...report, problems, ...live },
     text: () =>
       [
         factsText(report, surroundings),
-        routesText(paint, report.routes, now),
-        othersText(report).join("\n"),
+        [...(surroundings.isBypassed ? [] : [painted(paint, nextSearch(t, report))]), nextRead(t, report).text].join(
+          "\n",
+        ),
+        routesText(paint, report.routes),
+        idleText(report),
+        allowancesText(paint, report),
         live && liveText(paint, live),
         problemsText ||
           (failed ? "" : `No problems found.${live ? "" : " doctor --live makes a real search with each backend."}`),

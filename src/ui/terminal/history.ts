@@ -5,36 +5,38 @@ import { parseDay, toIsoDate } from "../../domain/text/dates.ts"
 import type { UsageReport } from "../../domain/usage/status.ts"
 import { DAY, HOUR, MINUTE, SECOND } from "../../domain/time.ts"
 import { Status } from "../../services/Status.ts"
-import { type Command, mistake, numberFlag, switchFlag, textFlag } from "./command.ts"
-import { fitted, table, widthsOf } from "./table.ts"
+import { attemptLine, auditNote, hasFailed, outcomeOf } from "../view/calls.ts"
 import { dollars, duration } from "../view/figures.ts"
+import { translator } from "../view/text.ts"
+import { totalsOf, usageHeads, usageNote, usageRows } from "../view/usage.ts"
+import { type Command, mistake, numberFlag, switchFlag, textFlag } from "./command.ts"
+import { fitted, heads, painted, table, widthsOf } from "./table.ts"
 import { type Paint, paintFor } from "./terminal.ts"
 
-const BAR_COLUMNS = 24
+const t = translator("en")
+
+const BAR_COLUMNS = 12
 const TARGET_COLUMNS = 60
 
-const usageText = (paint: Paint, { month, spending, totals, budget }: UsageReport): string => {
-  const caps = [
-    budget.dailyUsd !== undefined && `today ${dollars(totals.todayUsd)} of ${dollars(budget.dailyUsd)}`,
-    budget.monthlyUsd !== undefined && `this month ${dollars(totals.costUsd)} of ${dollars(budget.monthlyUsd)}`,
-  ].filter(Boolean)
-  const summary = [
-    `${paint("bold", `${month} (UTC)`)}: ${totals.calls} calls, ${totals.cacheHits} cache hits, ${dollars(totals.costUsd)}`,
-    `Caps: ${caps.join("; ") || "none"}`,
-  ].join("\n")
-  if (spending.length === 0) return summary
+const usageText = (paint: Paint, report: UsageReport): string => {
+  const totals = totalsOf(t, report).map(({ label, value, aside = "" }) => [label, value, paint("dim", aside)])
+  const summary = `${paint("bold", `${report.month} (UTC)`)}\n${table(totals, [1])}`
+  const days = new Set([...Object.keys(report.activity.days), ...report.spending.map(({ day }) => day)])
+  const figures = [...days]
+    .sort()
+    .flatMap((day) => usageRows(report, day).map((row, index) => ({ ...row, day: index === 0 ? day : "" })))
+  if (figures.length === 0) return summary
 
-  const most = Math.max(...spending.map(({ calls }) => calls))
-  const rows = spending.map(({ day, backend, calls, credits, costUsd }, index) => [
-    day === spending[index - 1]?.day ? "" : day,
-    backend,
+  const most = Math.max(1, ...figures.map(({ requests }) => requests))
+  const rows = figures.map(({ day, backend, cells, credits, requests }) => [
+    day,
+    fitted(backend, 20),
+    ...cells,
     credits > 0 ? `${credits}` : "-",
-    dollars(costUsd),
-    `${calls}`,
-    paint("cyan", "█".repeat(Math.ceil((calls / most) * BAR_COLUMNS))),
+    paint("cyan", "█".repeat(Math.ceil((requests / most) * BAR_COLUMNS))),
   ])
-  const head = ["Day", "Backend", "Credits", "Cost", "Calls", ""].map((name) => paint("dim", name))
-  return `${summary}\n\n${table([head, ...rows], [2, 3, 4])}`
+  const head = heads(paint, ["Day", t("usage.backend"), ...usageHeads(t), "Credits", ""])
+  return `${summary}\n\n${table([head, ...rows], [2, 3, 4, 5, 6, 7])}`
 }
 
 export const usage: Command = Effect.fnUntraced(function* (invocation, { terminal }) {
@@ -46,7 +48,10 @@ export const usage: Command = Effect.fnUntraced(function* (invocation, { termina
   return {
     json: report,
     text: () => usageText(paint, report),
-    aside: (paint) => report.problems.map((problem) => `${paint("yellow", "Note:")} ${problem}`),
+    aside: (paint) => [
+      paint("dim", usageNote(t, report)),
+      ...report.problems.map((problem) => `${paint("yellow", "Note:")} ${problem}`),
+    ],
   }
 })
 
@@ -59,11 +64,6 @@ const timeOf = (when: string, now: number): number => {
     ? Date.parse(toIsoDate(when, now) ?? parseDay(when)?.day ?? "")
     : Math.max(0, now - Number(count) * span)
 }
-
-const outcomeText = (paint: Paint, { status, errorCode, cached }: AuditLine): string =>
-  status === "ok"
-    ? paint("green", cached ? "cached" : "ok")
-    : paint(status === "error" ? "red" : "yellow", fitted(errorCode ?? status, 20))
 
 /** On a narrow screen the target gives way first, and then the last columns. */
 const narrowed = (rows: ReadonlyArray<ReadonlyArray<string>>, width = Infinity): string => {
@@ -84,14 +84,15 @@ export const audit: Command = Effect.fnUntraced(function* (invocation, { termina
   if (Number.isNaN(since))
     return yield* mistake("--since takes a span such as 30m, 12h or 7d, a day such as 2027-01-02, or an ISO 8601 time.")
   const limit = (yield* numberFlag(invocation, "limit", 1, 1_000_000)) ?? 20
-  const page = yield* (yield* Status).audit({ since, failed: switchFlag(invocation, "failed"), limit })
+  const [failed, failedOver] = [switchFlag(invocation, "failed"), switchFlag(invocation, "failed-over")]
+  const page = yield* (yield* Status).audit({ since, failed, failedOver, limit })
 
   const paint = paintFor(terminal)
   const row = (line: AuditLine): Array<string> => [
     fitted(line.at.slice(0, 19).replace("T", " "), 19),
     fitted(line.tool, 20),
     fitted(line.target || (line.requestId ?? ""), TARGET_COLUMNS),
-    outcomeText(paint, line),
+    painted(paint, outcomeOf(t, line)),
     `${line.resultCount}`,
     duration(line.latencyMs),
     dollars(line.costUsd),
@@ -102,16 +103,21 @@ export const audit: Command = Effect.fnUntraced(function* (invocation, { termina
       40,
     ),
   ]
-  const head = ["Time (UTC)", "Tool", "Target", "Outcome", "Results", "Took", "Cost", "Asked"].map((name) =>
-    paint("dim", name),
-  )
+  // A lone attempt that went well is told by its row.
+  const attemptLines = ({ attempts }: AuditLine): Array<string> =>
+    (attempts.length > 1 || attempts.some(hasFailed) ? attempts : []).map((attempt) =>
+      paint("dim", `  ${fitted(attemptLine(t, attempt), (terminal.stream.columns ?? Infinity) - 2)}`),
+    )
+  const text = (): string => {
+    const head = heads(paint, ["Time (UTC)", "Tool", "Target", "Outcome", "Results", "Took", "Cost", "Asked"])
+    const [top, ...rows] = narrowed([head, ...page.lines.map(row)], terminal.stream.columns).split("\n")
+    return [top, ...page.lines.flatMap((line, index) => [rows[index], ...attemptLines(line)])].join("\n")
+  }
+  const note = auditNote(t, page, Boolean(when ?? failed ?? failedOver))
+  const rest = `The newest ${page.lines.length} of ${page.total}. --limit shows more.`
   return {
     json: page,
-    text: () =>
-      page.lines.length === 0 ? "No calls." : narrowed([head, ...page.lines.map(row)], terminal.stream.columns),
-    aside: (paint) =>
-      page.total > page.lines.length
-        ? [paint("dim", `The newest ${page.lines.length} of ${page.total}. --limit shows more.`)]
-        : [],
+    text: () => [page.lines.length > 0 && text(), note].filter(Boolean).join("\n\n"),
+    aside: (paint) => (page.total > page.lines.length ? [paint("dim", rest)] : []),
   }
 })

@@ -1,5 +1,7 @@
 import stringWidth from "string-width"
 import { flatten, headOf } from "../../domain/text/clean.ts"
+import type { Tone, Toned } from "../view/text.ts"
+import type { Paint, Style } from "./terminal.ts"
 
 const GAP = "  "
 
@@ -26,3 +28,10 @@ export const table = (rows: Rows, figures: ReadonlyArray<number> = []): string =
   }
   return rows.map((row) => row.map(padded).join(GAP).trimEnd()).join("\n")
 }
+
+export const heads = (paint: Paint, names: ReadonlyArray<string>): Array<string> =>
+  names.map((name) => paint("dim", name))
+
+const STYLES: Readonly<Record<Tone, Style>> = { good: "green", warn: "yellow", bad: "red", quiet: "dim" }
+
+export const painted = (paint: Paint, { tone, text }: Toned): string => paint(STYLES[tone], text)

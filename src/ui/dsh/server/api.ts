@@ -2,9 +2,9 @@ import * as Effect from "effect/Effect"
 import * as Ref from "effect/Ref"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
+import * as Struct from "effect/Struct"
 import { InvalidArguments, type SearchError, type StoreFailure } from "../../../domain/errors.ts"
 import { parseJson, reader } from "../../../domain/input/json.ts"
-import { settingsDecoder } from "../../../domain/settings/settings.ts"
 import { builtInBackends } from "../../../layers/backends/all.ts"
 import { emptyLog, receiptOf } from "../../../domain/usage/call-log.ts"
 import { Calls as CallsService } from "../../../services/Calls.ts"
@@ -16,10 +16,11 @@ import { problemOf } from "../../../domain/problem.ts"
 import type { Program } from "../../../layers/app/program.ts"
 import { overview } from "./overview.ts"
 import { removeKey, saveKey } from "./keys.ts"
-import { AUDIT_PAGE_LINES, type Calls, type Trial } from "../protocol.ts"
-import { BackendId, type Saved } from "./saved.ts"
+import { AUDIT_PAGE_LINES, type Calls, type OptionName, type Trial } from "../protocol.ts"
+import { filterFor, SHOWN } from "../../view/calls.ts"
+import { BackendId, type Saved, switched } from "./saved.ts"
 import { currentSettings, type PageContext } from "./context.ts"
-import { Options } from "./options.ts"
+import { typedOptions } from "./options.ts"
 
 type Answer<A> = Effect.Effect<A, SearchError | StoreFailure, Program>
 type Handler<A> = (context: PageContext, args: unknown) => Answer<A>
@@ -36,9 +37,6 @@ const taking = <const Fields extends Record<string, Schema.Codec<unknown, unknow
   return (context, raw) => Effect.flatMap(Effect.mapError(decode(raw), unknownCall), (args) => handle(context, args))
 }
 
-const change = ({ saved }: PageContext, changed: (before: Saved) => Saved): Answer<void> =>
-  Effect.flatMap(saved.read, (before) => saved.write(changed(before)))
-
 const backendOf = (id: string): Effect.Effect<(typeof builtInBackends)[number], InvalidArguments> =>
   Effect.mapError(Effect.fromNullishOr(builtInBackends.find((backend) => backend.id === id)), unknownCall)
 
@@ -53,14 +51,36 @@ const trySearch = (query: string): Answer<Trial> => {
   )
 }
 
-const decodeOptions = settingsDecoder(Options)
+/** The user's own backends keep their places too, so that a key added later goes behind them. */
+const moved = Effect.fnUntraced(function* (saved: Saved, backend: string, before: string) {
+  const { backends } = yield* (yield* Status).report
+  const group = backends.find(({ id }) => id === before)?.routes[0]?.group
+  const order = backends
+    .filter(({ id, routes: [first] }) => id !== backend && first && (!first.fallback || first.group === group))
+    .flatMap(({ id }) => (id === before ? [backend, id] : [id]))
+  return { ...saved, order: [...new Set([...order, ...(saved.order ?? [])])] }
+})
+
+const saveOptions = Effect.fnUntraced(function* ({ saved }: PageContext, typed: Readonly<Record<string, unknown>>) {
+  const decoded = typedOptions(typed)
+  if (Result.isFailure(decoded)) return { refused: decoded.failure }
+  const changed = Object.keys(typed) as Array<OptionName>
+  const { options = {} } = yield* saved.update((before) =>
+    Effect.succeed({ ...before, options: { ...Struct.omit(before.options ?? {}, changed), ...decoded.success } }),
+  )
+  return { saved: options }
+})
 
 const handlers: { readonly [Name in keyof Calls]: Handler<ReturnType<Calls[Name]>> } = {
   overview,
   usage: () => Status.use((status) => status.usage()),
   quota: taking({ fresh: Schema.Boolean }, (_, { fresh }) => Tavily.use((tavily) => tavily.usage({ fresh }))),
-  audit: taking({ text: Schema.String, failed: Schema.Boolean, page: Schema.Natural }, (_, { page, ...filter }) =>
-    Status.use((status) => status.audit({ ...filter, offset: page * AUDIT_PAGE_LINES, limit: AUDIT_PAGE_LINES })),
+  audit: taking(
+    { text: Schema.String, shown: Schema.Literals(SHOWN), page: Schema.Natural },
+    (_, { text, shown, page }) =>
+      Status.use(({ audit }) =>
+        audit({ text, ...filterFor(shown), offset: page * AUDIT_PAGE_LINES, limit: AUDIT_PAGE_LINES }),
+      ),
   ),
   trySearch: taking({ query: Schema.String }, (_, { query }) => trySearch(query)),
   saveKey: taking(
@@ -75,24 +95,16 @@ const handlers: { readonly [Name in keyof Calls]: Handler<ReturnType<Calls[Name]
       removeKey(context, backend, settings),
     ),
   ),
-  saveOptions: taking({ options: Schema.Record(Schema.String, Schema.Unknown) }, (context, { options: typed }) => {
-    const decoded = decodeOptions(typed)
-    if (Result.isSuccess(decoded))
-      return Effect.as(
-        change(context, (before) => ({ ...before, options: decoded.success })),
-        { refused: [] },
-      )
-    return Effect.succeed({
-      refused: Object.keys(typed).filter((name) => Result.isFailure(decodeOptions({ [name]: typed[name] }))),
-    })
-  }),
-  saveOrder: taking({ order: Schema.Array(BackendId) }, (context, { order }) =>
-    change(context, (before) => ({ ...before, order: [...new Set(order)] })),
+  saveOptions: taking({ options: Schema.Record(Schema.String, Schema.Unknown) }, (context, { options }) =>
+    saveOptions(context, options),
   ),
-  setEnabled: taking({ backend: BackendId, enabled: Schema.Boolean }, (context, { backend, enabled }) =>
-    change(context, (before) => ({ ...before, enabled: { ...before.enabled, [backend]: enabled } })),
+  move: taking({ backend: BackendId, before: BackendId }, ({ saved }, { backend, before }) =>
+    Effect.asVoid(saved.update((now) => moved(now, backend, before))),
   ),
-  reset: ({ saved }) => saved.write({}),
+  setEnabled: taking({ backend: BackendId, enabled: Schema.Boolean }, ({ saved }, { backend, enabled }) =>
+    Effect.asVoid(saved.update((now) => Effect.succeed(switched(now, backend, enabled)))),
+  ),
+  reset: ({ saved }) => saved.reset,
 }
 
 const readCall = reader(

@@ -1,8 +1,9 @@
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
+import * as Struct from "effect/Struct"
 import type { Backend } from "../../../domain/backend/backend.ts"
 import { type InvalidSettings, StoreFailure } from "../../../domain/errors.ts"
-import { endpointOf } from "../../../domain/routing/choice.ts"
+import { endpointOf, isOff, variantOf } from "../../../domain/routing/choice.ts"
 import { pointsElsewhere } from "../../../domain/settings/relay.ts"
 import { deepseek } from "../../../layers/backends/deepseek.ts"
 import { Planner } from "../../../services/Planner.ts"
@@ -10,13 +11,14 @@ import { Status } from "../../../services/Status.ts"
 import { bareKey, givenKeys } from "../../../domain/settings/keys.ts"
 import type { KeyOutcome, KeySlot } from "../protocol.ts"
 import type { PageContext } from "./context.ts"
+import { switched } from "./saved.ts"
 import type { DshSettings } from "./settings.ts"
 
 /** The credential that a backend's key is read from. There is none when the row gives the key itself, or several. */
 const credentialOf = (backend: Backend, { policy, tavilyCredential }: DshSettings): string | undefined => {
   if (backend.id === "tavily" && tavilyCredential) return tavilyCredential
   const [given, ...more] = givenKeys(policy.backends[backend.id]?.apiKey)
-  if (given === undefined) return backend.key?.variable
+  if (given === undefined) return variantOf(backend, policy).key?.variable
   return more.length > 0 || Redacted.isRedacted(given) || given.source !== "env" ? undefined : given.id
 }
 
@@ -82,8 +84,11 @@ export const saveKey = Effect.fnUntraced(function* (
   const { lock } = yield* slotOf(context, backend, settings)
   if (!credentials || !name || lock) return { verdict: "locked" }
   const check = yield* (yield* Status).checkKey(backend.id, key)
-  if (check.verdict === "refused" || (check.verdict === "unknown" && !unchecked)) return check
+  if (check.verdict !== "good" && !(check.verdict === "unknown" && unchecked)) return check
   yield* writing(name, () => credentials.set(name, bareKey(Redacted.value(key))))
+  // Such a key is usually a chat key, but one that is saved here is meant for search.
+  if (backend.key?.onlyWhenNamed && !isOff(backend, settings.policy))
+    yield* context.saved.update((before) => Effect.succeed(switched(before, backend.id, true)))
   return check
 })
 
@@ -91,11 +96,19 @@ export const removeKey = Effect.fnUntraced(function* (
   context: PageContext,
   backend: Backend,
   settings: DshSettings,
-): Effect.fn.Return<void, StoreFailure, Planner> {
+): Effect.fn.Return<void, InvalidSettings | StoreFailure, Planner> {
   const [{ credentials }, name] = [context, credentialOf(backend, settings)]
   const { holder, lock } = yield* slotOf(context, backend, settings)
   // A gateway's key that was saved into the model's empty slot must be able to leave it again.
   if (!credentials || !name || (lock && lock !== "model") || holder !== "saved")
     return yield* new StoreFailure({ problem: `${backend.id} has no key that this page can remove` })
   yield* writing(name, () => credentials.unset(name))
+  // Its place and its switch were chosen for that key. Left on, it would be missed, or be asked without one.
+  yield* context.saved.update(({ order, enabled, ...rest }) =>
+    Effect.succeed({
+      ...rest,
+      ...(order && { order: order.filter((id) => id !== backend.id) }),
+      ...(enabled && { enabled: enabled[backend.id] ? Struct.omit(enabled, [backend.id]) : enabled }),
+    }),
+  )
 })

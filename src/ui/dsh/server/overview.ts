@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Struct from "effect/Struct"
 import type { InvalidSettings } from "../../../domain/errors.ts"
 import { shapeOf } from "../../../domain/input/shape.ts"
-import { isNamed } from "../../../domain/routing/choice.ts"
+import type { RouteStatus } from "../../../domain/usage/status.ts"
 import { Backends } from "../../../services/Backends.ts"
 import { Status } from "../../../services/Status.ts"
 import type { Program } from "../../../layers/app/program.ts"
@@ -22,30 +22,36 @@ export const overview = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Overview, InvalidSettings, Program> {
   const [row, saved] = [yield* context.row, yield* context.saved.read]
   const settings = withSaved(row, saved)
-  const { policy } = settings
   const permitted = permittedBy(row.policy)
   const report = yield* (yield* Status).report
   const all = yield* Backends
+
+  // The old plugin's `provider: auto` splits queries between two backends, until the page orders them.
+  const isSplit = settings.isSplit && !settings.policy.use?.some((id) => saved.order?.includes(id))
+  const withSplit = (routes: ReadonlyArray<RouteStatus>): ReadonlyArray<RouteStatus> =>
+    routes.map((route) => (isSplit && !route.fallback ? { ...route, takesTurns: true } : route))
 
   const backends: Array<BackendView> = []
   for (const status of report.backends) {
     const backend = all.find(({ id }) => id === status.id)
     if (backend === undefined) continue
-    // Such a backend waits to be named, and the page's switch is what names it.
-    const waits = status.state === "no-key" && backend.key?.onlyWhenNamed && !isNamed(backend, policy)
     const slot = yield* slotOf(context, backend, settings)
-    backends.push({ ...status, state: waits ? "off" : status.state, permitted: permitted.includes(status.id), slot })
+    // It could be asked as it is but waits to be named, and the page's switch is what names it.
+    const waits = status.state === "no-key" && (status.onceNamed === "keyless" || (status.onceNamed && slot.holder))
+    backends.push({
+      ...status,
+      state: waits ? "off" : status.state,
+      routes: withSplit(status.routes),
+      permitted: permitted.includes(status.id),
+      slot,
+    })
   }
 
-  const order = saved.order ?? []
-  const isPlaced = (fallback: boolean): boolean =>
-    backends.some(({ id, routes }) => routes[0]?.fallback === fallback && order.includes(id))
-  const shown = new Set(backends.flatMap(({ routes }) => routes.map(({ problem }) => problem)))
   return {
+    ...report,
+    routes: withSplit(report.routes),
+    offers: report.offers.filter(({ backend }) => permitted.includes(backend)),
     backends,
-    problems: report.problems.filter((problem) => !shown.has(problem)),
-    order,
-    varies: { own: settings.isSplit && !isPlaced(false), fallback: !policy.use && !isPlaced(true) },
     pinned: context.pinned,
     taken: context.taken,
     options: {
