@@ -352,3 +352,11 @@ describe("the manifest", () => {
     for (const [, hint] of secret) expect(hint).toMatchObject({ sensitive: true })
   })
 })
+
+it("reads the variable that a key names, and takes another tool's name for count", async () => {
+  vi.stubEnv("MINE", "sk-the-real-key")
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const host = hostWith({ use: ["deepseek"], backends: { deepseek: { apiKey: "$MINE" } } })
+  expect((await host.search("searchlayer", { query: "q", max_results: 2 })).results).toHaveLength(2)
+  expect(upstream.requests().map(({ key }) => key)).toEqual(["sk-the-real-key"])
+})

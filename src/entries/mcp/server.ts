@@ -13,7 +13,7 @@ import { SECOND } from "../../domain/time.ts"
 import { version } from "../../domain/version.ts"
 import type { ToolOptions } from "../../services/Tools.ts"
 import type { Call } from "./calls.ts"
-import cards from "./tools.generated.json" with { type: "json" }
+import tools from "./tools.generated.json" with { type: "json" }
 
 export interface McpOptions {
   readonly config: string | undefined
@@ -47,21 +47,25 @@ const reportProgress = (server: McpServer.McpServer["Service"], metadata: unknow
         )
     : undefined
 
-type Card = (typeof cards)[number]
+type DeclaredTool = (typeof tools)[number]
 
-const mount = (server: McpServer.McpServer["Service"], card: Card, loaded: Effect.Effect<Call>): Effect.Effect<void> =>
+const mount = (
+  server: McpServer.McpServer["Service"],
+  tool: DeclaredTool,
+  loaded: Effect.Effect<Call>,
+): Effect.Effect<void> =>
   server.addTool({
     tool: new McpSchema.Tool({
-      name: card.name,
-      description: card.description,
-      inputSchema: card.parameters as McpSchema.Tool["inputSchema"],
-      ...(card.readOnly && { annotations: { readOnlyHint: true, destructiveHint: false } }),
+      name: tool.name,
+      description: tool.description,
+      inputSchema: tool.parameters as McpSchema.Tool["inputSchema"],
+      ...(tool.readOnly && { annotations: { readOnlyHint: true, destructiveHint: false } }),
     }),
     annotations: Context.empty(),
     handle: Effect.fnUntraced(function* (args: unknown) {
       const { clientInfo, requestMetadata } = yield* McpSchema.McpRequestContext
       const options = { caller: clientInfo?.name, onProgress: reportProgress(server, requestMetadata) }
-      const { text, failed } = yield* (yield* loaded)(card.name, args, options)
+      const { text, failed } = yield* (yield* loaded)(tool.name, args, options)
       return new McpSchema.CallToolResult({ content: [{ type: "text", text }], ...(failed && { isError: true }) })
     }),
   })
@@ -77,7 +81,7 @@ const registrations = ({ config, tavily }: McpOptions): Layer.Layer<never, never
         Effect.forkScoped,
       )
       const loaded = Effect.andThen(wanted.open, Fiber.join(loading))
-      for (const card of cards) if (tavily || card.vendor !== "tavily") yield* mount(server, card, loaded)
+      for (const tool of tools) if (tavily || tool.vendor !== "tavily") yield* mount(server, tool, loaded)
     }),
   )
 
