@@ -55,6 +55,7 @@ const LABELS: Readonly<Record<string, string>> = {
   use: "Backends to use",
   allowKeyless: "Allow keyless",
   merge: "Merge backends",
+  readTop: "Pages to read",
   hedge: "Hedge slow requests",
   count: "Results",
   maxResults: "Results",

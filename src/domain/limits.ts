@@ -3,6 +3,7 @@ export const limits = {
   queryCharacters: 4_000,
   queriesPerCall: 10,
   resultsPerQuery: 50,
+  readTop: 5,
   urlsPerCall: 20,
   urlCharacters: 8_192,
   domainsPerList: 300,

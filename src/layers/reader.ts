@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import { inputDecoder } from "../domain/input/decode.ts"
-import { pageUrl, splitFragment, withinLimits } from "../domain/pages/request.ts"
+import { readableUrl, splitFragment, withinLimits, withinSites } from "../domain/pages/request.ts"
 import { cutPages, type ReadPage } from "../domain/pages/cut.ts"
 import { someOf } from "../domain/results/partial.ts"
 import { Amount, type Policy } from "../domain/settings/settings.ts"
@@ -30,9 +30,9 @@ export const layerReader: Layer.Layer<Reader, never, Dispatcher | Calls> = Layer
 
     // The whole page is fetched and cached, whichever section is asked for.
     const open = Effect.fnUntraced(function* (typed: string, policy: Policy) {
-      const { url, fragment } = splitFragment(yield* pageUrl(typed, policy))
+      const { url, fragment } = splitFragment(yield* readableUrl(typed, policy))
       const { answers } = yield* dispatcher.dispatch("read", { url }, policy)
-      return { ...answers[0].value, fragment } satisfies ReadPage
+      return { ...(yield* withinSites(answers[0], policy)), fragment } satisfies ReadPage
     })
 
     const read = Effect.fnUntraced(

@@ -45,10 +45,14 @@ export const findOnPath = (program: string): string | undefined =>
 
 export const tempDir = (name: string): string => mkdtempSync(join(tmpdir(), `searchlayer-${name}-`))
 
+const isIsolated = (): boolean =>
+  Object.values(networkInterfaces())
+    .flat()
+    .every((address) => address?.internal)
+
 /** Hosts call home at start, and a wrong setting would send a test's query to a real vendor. */
 export function requireIsolation(): void {
-  const addresses = Object.values(networkInterfaces()).flat()
-  if (addresses.every((address) => address?.internal)) return
+  if (isIsolated()) return
   throw new Error("This needs a network with only loopback. Run it through scripts/isolated.sh.")
 }
 
@@ -74,7 +78,8 @@ let emptyHome: string | undefined
 function cleanEnv({ env = {}, node = process.execPath }: RunOptions): Env {
   const HOME = env.HOME ?? (emptyHome ??= tempDir("home"))
   const PATH = [dirname(node), env.PATH, searchPath].filter(Boolean).join(delimiter)
-  return { LANG: "C.UTF-8", TMPDIR: tmpdir(), ...env, HOME, PATH }
+  const NODE_OPTIONS = `--import=${new URL("offline.mjs", import.meta.url).href} ${env.NODE_OPTIONS ?? ""}`
+  return { LANG: "C.UTF-8", TMPDIR: tmpdir(), ...env, HOME, PATH, ...(!isIsolated() && { NODE_OPTIONS }) }
 }
 
 export function start(program: string, args: readonly string[], options: RunOptions = {}): Running {

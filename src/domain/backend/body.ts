@@ -4,6 +4,7 @@ export const OVER_THE_LIMIT = `over the limit of ${limits.replyBytes / 2 ** 20} 
 
 export interface BodyBuffer {
   readonly add: (chunk: Uint8Array) => void
+  readonly size: () => number
   readonly bytes: () => Uint8Array
 }
 
@@ -17,6 +18,7 @@ export const makeBodyBuffer = (): BodyBuffer => {
       buffer.set(chunk, size)
       size += chunk.length
     },
+    size: () => size,
     bytes: () => buffer.subarray(0, size),
   }
 }

@@ -41,6 +41,8 @@ export type Reason =
   | "no-hits"
   /** It gave something that is not the page, such as a wall, and will charge for it. */
   | "junk"
+  /** The page's name resolves to a private address, so no vendor is asked for it. */
+  | "private-address"
   | "no-usable-url"
   | "over-budget"
 

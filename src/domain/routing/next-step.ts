@@ -126,6 +126,8 @@ export const nextStep = (race: Race): Step => {
   }
   if (elapsedMs >= deadlineMs || (race.repeat === "never" && attempts.some(hasFailed))) return waitUntil()
 
+  if (attempts.some(({ end }) => end?.refusal?.reason === "private-address")) return { _tag: "Stop" }
+
   const grace = graceOf(race)
   const empty = attempts.findLast(hasAnswered)
   const freeAt = Math.max(...flying.map((attempt) => yieldsAt(race, grace, attempt)))

@@ -19,6 +19,8 @@ export interface CallOptions {
   readonly maxTokens?: number | undefined
   /** Results in the answer. */
   readonly count?: number | undefined
+  /** Read this many of the first results with `direct` (0 to 5), and choose passages from their pages. */
+  readonly readTop?: number | undefined
   /** Ask a backend even if the cache has an answer. */
   readonly fresh?: boolean | undefined
   /** How old a cached reply may be. */
@@ -39,7 +41,7 @@ export interface CallOptions {
 
 const decodeOptions = inputDecoder(
   Schema.Struct({
-    ...Struct.pick(generalFields, ["cacheTtlMinutes", "merge", "hedge", "allowKeyless"]),
+    ...Struct.pick(generalFields, ["cacheTtlMinutes", "readTop", "merge", "hedge", "allowKeyless"]),
     use: Schema.optionalKey(
       Schema.Array(Schema.String).check(Schema.isMinLength(1, { message: "must name a backend" })),
     ),

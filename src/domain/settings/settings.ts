@@ -16,7 +16,7 @@ import { shapeOf } from "../input/shape.ts"
 import { parseSite, type Sites } from "../text/url.ts"
 
 /** A string that `parse` puts in its one form, or refuses with `message`. */
-const parsed = <A>(parse: (text: string) => A | undefined, message: string): Schema.Codec<A, string> =>
+export const parsed = <A>(parse: (text: string) => A | undefined, message: string): Schema.Codec<A, string> =>
   Schema.String.pipe(
     Schema.decodeTo(Schema.Unknown as Schema.Codec<A>, {
       decode: SchemaGetter.transformEffect((text) => {
@@ -96,6 +96,10 @@ export const generalFields = {
   hedge: setting(Schema.Boolean, "Start a second request when the first is slower than usual."),
   count: setting(ResultCount, "Results in one answer."),
   maxTokens: setting(wholeBetween(1, 1_000_000), "Tokens of result text in one search's answer."),
+  readTop: setting(
+    wholeBetween(0, limits.readTop),
+    "Read this many of the first results with direct, and choose passages from their pages.",
+  ),
   timeoutSeconds: setting(between(0.05, 3600), "The deadline of a whole search, failover included."),
   cacheTtlMinutes: setting(Amount, "How long a reply is reused. 0 turns the cache off."),
   includeDomains: setting(Schema.Array(Domain), "Keep to these sites. A query can only narrow them."),
@@ -136,6 +140,8 @@ export interface Policy extends Required<General> {
   readonly inHost?: boolean
   /** The file that they are read from, for errors to name. */
   readonly file?: string
+  /** No vendor may be asked. */
+  readonly directOnly?: boolean
   /** Backends to ask first. Unlike `use`, it adds none and leaves keyless ones a fallback. */
   readonly order?: ReadonlyArray<string>
   /** By backend, where its `apiKey` was written, when an entry took it from settings of its own. */
@@ -148,6 +154,7 @@ export const defaults: Policy = {
   hedge: true,
   count: 8,
   maxTokens: 2000,
+  readTop: 0,
   timeoutSeconds: 25,
   cacheTtlMinutes: 15,
   includeDomains: [],

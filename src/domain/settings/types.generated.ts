@@ -11,6 +11,8 @@ export type GeneralSettings = {
   readonly count?: number | undefined
   /** Tokens of result text in one search's answer. */
   readonly maxTokens?: number | undefined
+  /** Read this many of the first results with direct, and choose passages from their pages. */
+  readonly readTop?: number | undefined
   /** The deadline of a whole search, failover included. */
   readonly timeoutSeconds?: number | undefined
   /** How long a reply is reused. 0 turns the cache off. */
@@ -82,6 +84,12 @@ export type VendorSettings = {
   readonly perplexity: undefined
   readonly firecrawl: undefined
   readonly jina: undefined
+  readonly direct: {
+    /** Private hosts or addresses that it may open, on any port. */
+    readonly privateHosts?: ReadonlyArray<string> | undefined
+    /** Open pages through a proxy, although that hides their addresses. */
+    readonly trustProxy?: boolean | undefined
+  }
 }
 
 /** Those of them that a call may not change. */
@@ -97,6 +105,7 @@ export type SettingsOnly = {
   readonly perplexity: never
   readonly firecrawl: never
   readonly jina: never
+  readonly direct: "privateHosts" | "trustProxy"
 }
 
 /** The library's tools, by toolkit. */

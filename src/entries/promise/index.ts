@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect"
-import * as FetchHttpClient from "effect/http/FetchHttpClient"
 import * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
 import * as Result from "effect/Result"
@@ -9,7 +8,7 @@ import { checkSetup } from "../../layers/app/library.ts"
 import { variableSecrets } from "../../layers/secrets.ts"
 import { toolsOf } from "../../layers/tools/all.ts"
 import { layerTools } from "../../layers/tools/tools.ts"
-import { layerFetch } from "../../layers/transport/http-client.ts"
+import { layerFetch, layerOwnFetch } from "../../layers/transport/http-client.ts"
 import { Reader } from "../../services/Reader.ts"
 import { Search } from "../../services/Search.ts"
 import { Secrets } from "../../services/Secrets.ts"
@@ -32,10 +31,7 @@ export const createSearchlayer = (settings: Settings, { stateFolder, fetch }: Se
     ...Result.getOrThrow(checkSetup(settings)),
     stateFolder,
     secrets: Layer.succeed(Secrets, variableSecrets(process.env)),
-    transport: Layer.provide(
-      layerFetch,
-      Layer.succeed(FetchHttpClient.Fetch, (input, init) => (fetch ?? globalThis.fetch)(input, init)),
-    ),
+    transport: fetch ? layerOwnFetch(fetch) : layerFetch,
   })
   // The app's stdout is not ours to log to.
   const { run, dispose } = makeBridge(

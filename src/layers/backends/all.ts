@@ -2,6 +2,7 @@ import type { Backend } from "../../domain/backend/backend.ts"
 import { bocha } from "./bocha.ts"
 import { brave } from "./brave.ts"
 import { deepseek } from "./deepseek.ts"
+import { direct } from "./direct/direct.ts"
 import { exa } from "./exa.ts"
 import { firecrawl } from "./firecrawl.ts"
 import { jina } from "./jina.ts"
@@ -24,4 +25,5 @@ export const builtInBackends: ReadonlyArray<Backend> = [
   perplexity,
   firecrawl,
   jina,
+  direct,
 ]

@@ -4,6 +4,7 @@ import * as Layer from "effect/Layer"
 import type { Backend } from "../../domain/backend/backend.ts"
 import { type BackendError, InvalidSettings, MissingApiKey, UpstreamFailure } from "../../domain/errors.ts"
 import { didYouMean } from "../../domain/input/explain.ts"
+import { isListedPrivate } from "../../domain/pages/request.ts"
 import { allowedBackends, chosenBackends, endpointOf, isNamed, isOff, variantOf } from "../../domain/routing/choice.ts"
 import { inOrder, routesOf } from "../../domain/routing/plan.ts"
 import type { Job, Route } from "../../domain/routing/routes.ts"
@@ -21,6 +22,9 @@ interface Share {
   readonly unusable?: BackendError | undefined
   readonly idleKeys?: ReadonlyArray<string>
 }
+
+const NEEDS_DIRECT =
+  "only the backend direct may open this page, and it is not in use. Add it to use, or without use set backends.direct.enabled to true."
 
 const can = ({ operation }: Job, backend: Backend): boolean => backend.operations[operation] !== undefined
 
@@ -90,7 +94,11 @@ export const layerPlanner: Layer.Layer<Planner, never, Backends | Secrets> = Lay
       if (unknown !== undefined)
         return yield* new InvalidSettings({ problem: `${quote(unknown)} is not a backend.${didYouMean(unknown, ids)}` })
 
-      const shares = yield* Effect.forEach(allowedBackends(backends, policy), (backend) =>
+      const isDirectOnly = policy.directOnly || ("url" in job.input && isListedPrivate(job.input.url, policy))
+      const allowed = allowedBackends(backends, policy).filter(({ direct }) => direct || !isDirectOnly)
+      if (isDirectOnly && allowed.length === 0) return yield* new InvalidSettings({ problem: NEEDS_DIRECT })
+
+      const shares = yield* Effect.forEach(allowed, (backend) =>
         Effect.suspend(() => keyring(backend, policy)).pipe(
           Effect.flatMap((keys) => shareOf(job, variantOf(backend, policy), keys)),
           Effect.catchDefect((defect) => faultyShare(backend, defect)),

@@ -7,6 +7,7 @@ import { type Credited, fuse } from "../../domain/results/fuse.ts"
 import { type Policy, sitesOf } from "../../domain/settings/settings.ts"
 import { Calls } from "../../services/Calls.ts"
 import { Dispatcher } from "../../services/Dispatcher.ts"
+import { makeReadTop } from "./read-top.ts"
 
 /** A search's results before their text is cut. */
 export interface Uncut {
@@ -20,10 +21,11 @@ export interface Uncut {
 
 export type Find = (text: string, filters: Filters, policy: Policy) => Effect.Effect<Uncut, SearchError>
 
-/** One search: parse, dispatch, filter and fuse. */
+/** One search: parse, dispatch, filter, fuse, and read the first results. */
 export const makeFind: Effect.Effect<Find, never, Dispatcher | Calls> = Effect.gen(function* () {
   const dispatcher = yield* Dispatcher
   const calls = yield* Calls
+  const readTop = yield* makeReadTop
 
   return Effect.fnUntraced(function* (text, filters, policy) {
     const context = { count: policy.count, filters, sites: sitesOf(policy), now: yield* Clock.currentTimeMillis }
@@ -36,7 +38,9 @@ export const makeFind: Effect.Effect<Find, never, Dispatcher | Calls> = Effect.g
       backend,
       hits: value.hits.filter((hit) => matches(hit, query)),
     }))
-    const hits = fuse(lists).slice(0, policy.count)
+    const found = fuse(lists).slice(0, policy.count)
+    const spentMs = (yield* Clock.currentTimeMillis) - context.now
+    const hits = policy.readTop > 0 ? yield* readTop(found, policy, spentMs) : found
     yield* calls.record({
       resultCount: hits.length,
       notes: answers.flatMap(({ backend, unapplied, value }) => [

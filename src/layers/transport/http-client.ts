@@ -57,6 +57,10 @@ export const layerHttpClient: Layer.Layer<Transport, never, HttpClient.HttpClien
   }),
 )
 
+/** An app's own `fetch`. As with its `HttpClient`, nothing goes round it. */
+export const layerOwnFetch = (fetch: typeof globalThis.fetch): Layer.Layer<Transport> =>
+  Layer.provide(layerHttpClient, Layer.provide(FetchHttpClient.layer, Layer.succeed(FetchHttpClient.Fetch, fetch)))
+
 // A host may set its proxy variables after it has loaded us.
 const proxyOf: ProxyFor = (url) => proxyFor(process.env)(url)
 

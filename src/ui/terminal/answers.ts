@@ -78,6 +78,7 @@ export const search: Command = Effect.fnUntraced(function* (invocation, { termin
   const options = {
     ...(yield* commonOptions(invocation)),
     count: yield* numberFlag(invocation, "count", 1, limits.resultsPerQuery),
+    readTop: yield* numberFlag(invocation, "read-top", 0, limits.readTop),
     merge: switchFlag(invocation, "merge"),
   }
   const answer = yield* (yield* Search).search(invocation.operands.join(" "), options)

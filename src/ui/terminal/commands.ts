@@ -43,6 +43,7 @@ export const usages = {
       count: { value: "N", help: "Results, 1-50" },
       "max-tokens": maxTokens,
       use,
+      "read-top": { value: "N", help: "Read the first N results' pages, 0-5" },
       merge: { help: "Ask several backends at once and fuse their results" },
       fresh,
       ...common,
