@@ -18,6 +18,7 @@ const typeOf = ({ type, enum: choices, anyOf, items, properties = {} }: Shape): 
   if (choices) return union(choices)
   if (anyOf) return anyOf.map(typeOf).join(" | ")
   if (items) return `ReadonlyArray<${typeOf(items)}>`
+  if (type === undefined) throw new Error("A setting's JSON Schema has no type.")
   if (type !== "object") return type === "integer" ? "number" : String(type)
   return block(
     Object.entries(properties).map(([name, shape]) =>
@@ -26,7 +27,9 @@ const typeOf = ({ type, enum: choices, anyOf, items, properties = {} }: Shape): 
   )
 }
 
-const structOf = (fields: Schema.Struct.Fields = {}): string => typeOf(shapeOf(Schema.Struct(fields)))
+// The JSON Schema of an empty struct has no type.
+const structOf = (fields: Schema.Struct.Fields = {}): string =>
+  typeOf({ ...shapeOf(Schema.Struct(fields)), type: "object" })
 
 /** The settings and the tools' names as plain types, whose comments an editor shows as it completes them. */
 export const writeLibraryTypes = (): void => {

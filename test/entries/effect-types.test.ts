@@ -100,6 +100,11 @@ it("the settings know each built-in backend and its options, and leave room for 
   expectTypeOf<"exa" | "tavily">().toExtend<Library.BackendId>()
   Library.layer({ use: anyIds, backends: { wiki: { baseUrl: "http://localhost", space: 7 } } })
   Library.layer({ use: ["exa", "wiki"], backends: { exa: { type: "fast", apiKey: process.env["KEY"] } } })
+  expectTypeOf<Record<Library.BackendId, { apiKey: string }>>().toExtend<Library.SettingsInput["backends"]>()
+  expectTypeOf<Record<Library.BackendId, { timeoutSeconds: 3 }>>().toExtend<Library.SearchOptions["backends"]>()
+  Library.layer({ use: ["brave"], backends: { brave: { apiKey: "key" } } })
+  // @ts-expect-error: Brave has no options
+  Library.layer({ use: ["brave"], backends: { brave: { type: "fast" } } })
   // @ts-expect-error: not one of Exa's kinds of search
   Library.layer({ use: ["exa"], backends: { exa: { type: "slow" } } })
   // @ts-expect-error: Tavily's option, not Exa's

@@ -78,12 +78,12 @@ export type VendorSettings = {
     /** 0 off, 1 moderate, 2 strict. */
     readonly safesearch?: number | undefined
   }
-  readonly brave: undefined
-  readonly bocha: undefined
-  readonly serper: undefined
-  readonly perplexity: undefined
-  readonly firecrawl: undefined
-  readonly jina: undefined
+  readonly brave: {}
+  readonly bocha: {}
+  readonly serper: {}
+  readonly perplexity: {}
+  readonly firecrawl: {}
+  readonly jina: {}
   readonly direct: {
     /** Private hosts or addresses that it may open, on any port. */
     readonly privateHosts?: ReadonlyArray<string> | undefined
