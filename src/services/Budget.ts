@@ -8,8 +8,8 @@ import type { Caps, Entry, Spending } from "../domain/usage/ledger.ts"
 export class Budget extends Context.Service<
   Budget,
   {
-    /** Enters a call's likely cost before it is made. None comes back when an uncapped call could not be entered. */
-    readonly reserve: (backend: string, cost: Cost, caps: Caps) => Effect.Effect<Entry | undefined, BudgetExceeded>
+    /** Enters a call's likely cost before it is made. Only a cap makes it wait for a slow store. */
+    readonly reserve: (backend: string, cost: Cost, caps: Caps) => Effect.Effect<Entry, BudgetExceeded>
     /** Puts the real cost in a reservation's place, or takes it out when the call was refused. */
     readonly settle: (reserved: Entry, cost: Cost | undefined) => Effect.Effect<void>
     /** Keeps a reservation open for a task, which any process may later see end. */

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/testing/TestClock"
 import { answer, hang, layerTest, memoryAudit, memorySecrets, slow } from "../../src/entries/testing/index.ts"
+import { StoreFailure } from "../../src/domain/errors.ts"
 import { Budget } from "../../src/services/Budget.ts"
 import { Store } from "../../src/services/Store.ts"
 import { burst, finished, found, keyed, keyless, refuse, search, searched } from "../support/scripts.ts"
@@ -43,6 +44,7 @@ describe("the ledger", () => {
 })
 
 describe("a slow ledger", () => {
+  const capped = { budget: { dailyUsd: 1 } }
   const slowLedger = Effect.map(Store, ({ ledger }) => {
     const { update } = ledger
     Object.assign(ledger, { update: (...args) => Effect.delay(update(...args), 1500) })
@@ -52,7 +54,7 @@ describe("a slow ledger", () => {
     Effect.gen(function* () {
       yield* slowLedger
       expect(yield* searched()).toMatchObject({ path: ["a ok"], costUsd: 0.01 })
-    }).pipe(run([keyed("a", slow(1000, found))])),
+    }).pipe(run([keyed("a", slow(1000, found))], capped)),
   )
 
   it.effect("that uses up the deadline sends nothing, and costs nothing", () => {
@@ -62,8 +64,64 @@ describe("a slow ledger", () => {
       expect((yield* searched({ timeoutSeconds: 1 })).error.message).toMatch(/timed out.*own store/)
       yield* TestClock.adjust("3 seconds")
       expect([a.calls, yield* spending]).toEqual([[], []])
-    }).pipe(run([a]))
+    }).pipe(run([a], capped))
   })
+
+  it.effect("holds up no call that has no cap, is named, and gets the cost in the end", () =>
+    Effect.gen(function* () {
+      yield* slowLedger
+      expect(yield* searched({ timeoutSeconds: 0.5 })).toMatchObject({
+        path: ["a ok"],
+        notes: [expect.stringContaining("the ledger (memory) is locked or slow")],
+      })
+      yield* TestClock.adjust("3 seconds")
+      expect(yield* spending).toMatchObject([{ calls: 1, costUsd: 0.01 }])
+    }).pipe(run([keyed("a", found)])),
+  )
+})
+
+it.effect("costs that an outage kept out of the ledger go in once it ends, and count towards a cap", () =>
+  Effect.gen(function* () {
+    const { ledger } = yield* Store
+    const { update } = ledger
+    Object.assign(ledger, { update: () => Effect.fail(new StoreFailure({ problem: "it is away" })) })
+    expect((yield* searched()).notes.join()).toContain("it is away")
+    yield* Effect.replicateEffect(searched(), 2)
+    Object.assign(ledger, { update })
+    const refusal = yield* Effect.flip((yield* Budget).reserve("a", { usd: 0.01 }, { dailyUsd: 0.02 }))
+    expect(refusal.detail).toContain("would pass budget.dailyUsd")
+    expect(yield* spending).toMatchObject([{ calls: 2, costUsd: 0.013 }])
+  }).pipe(run([keyed("a", [found, costing(0.003), refuse("bad-request")])])),
+)
+
+describe("an amount that is not finite", () => {
+  it.effect.each([{ usd: NaN }, { usd: Infinity }, { usd: -1 }, { usd: 1e300 }, { usd: 0, credits: NaN }])(
+    "is never stored (%o)",
+    (cost) =>
+      Effect.gen(function* () {
+        const budget = yield* Budget
+        expect((yield* Effect.flip(budget.reserve("a", cost, {})))._tag).toBe("BudgetExceeded")
+        const reserved = yield* budget.reserve("a", { usd: 0.01 }, {})
+        yield* budget.settle(reserved, cost)
+        yield* budget.openTask("task", reserved)
+        yield* budget.closeTask("task", cost)
+        expect(yield* spending).toMatchObject([{ calls: 1, credits: 0, costUsd: 0.01 }])
+      }).pipe(run([])),
+  )
+
+  it.effect("in an old record stops a daily cap on its day alone, and a monthly cap all month", () =>
+    Effect.gen(function* () {
+      const days = { "1970-01-02": { a: { calls: 2, credits: null, microUsd: null } } }
+      const text = JSON.stringify({ version: 1, since: 0, paidCalls: 0, days })
+      yield* (yield* Store).ledger.set("month:1970-01", text, Infinity)
+      const reserve = (caps) => Effect.isSuccess(Budget.use((budget) => budget.reserve("a", { usd: 0.01 }, caps)))
+      yield* TestClock.adjust("25 hours")
+      expect(yield* reserve({ dailyUsd: 1 })).toBe(false)
+      yield* TestClock.adjust("1 day")
+      expect([yield* reserve({ dailyUsd: 1 }), yield* reserve({ monthlyUsd: 1 })]).toEqual([true, false])
+      expect(yield* spending).toMatchObject([{ calls: 2, costUsd: 0 }, { calls: 1 }])
+    }).pipe(run([])),
+  )
 })
 
 describe("a cap", () => {

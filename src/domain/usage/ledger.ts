@@ -1,3 +1,4 @@
+import * as Record from "effect/Record"
 import * as Schema from "effect/Schema"
 import type { Access, Cost } from "../backend/backend.ts"
 import type { Policy } from "../settings/settings.ts"
@@ -18,7 +19,7 @@ export const Ledger = Schema.Struct({
 })
 export type Ledger = typeof Ledger.Type
 
-/** One call's entry in the ledger. */
+/** What one call, or a correction, adds to the ledger. */
 export const Entry = Schema.Struct({ day: Schema.String, backend: Schema.String, ...Tally.fields })
 export type Entry = typeof Entry.Type
 
@@ -50,16 +51,57 @@ export const entryOf = (backend: string, day: string, cost: Cost | undefined): E
   microUsd: toMicroUsd(cost?.usd ?? 0),
 })
 
+export const monthOfEntry = ({ day }: Entry): string => day.slice(0, 7)
+
 export const emptyLedger = (now: number): Ledger => ({ version: 1, since: now, paidCalls: 0, days: {} })
 
-/** Adds an entry, in place of the one reserved for it if there is one. */
-export const withEntry = (ledger: Ledger, entry: Entry, reserved?: Entry): Ledger => {
-  const day = ledger.days[entry.day] ?? {}
-  const sum = (field: keyof Tally): number =>
-    Math.max(0, (day[entry.backend]?.[field] ?? 0) + entry[field] - (reserved?.[field] ?? 0))
-  const tally = { calls: sum("calls"), credits: Math.round(sum("credits") * 1000) / 1000, microUsd: sum("microUsd") }
-  const paidCalls = ledger.paidCalls + Number(reserved === undefined && entry.microUsd > 0)
+/** The entry that undoes another. */
+export const reversed = (entry: Entry): Entry => ({
+  ...entry,
+  calls: -entry.calls,
+  credits: -entry.credits,
+  microUsd: -entry.microUsd,
+})
+
+/** Adds a tally to an entry. */
+export const plus = (entry: Entry, tally: Tally | undefined): Entry => ({
+  ...entry,
+  calls: entry.calls + (tally?.calls ?? 0),
+  credits: Math.round((entry.credits + (tally?.credits ?? 0)) * 1000) / 1000,
+  microUsd: entry.microUsd + (tally?.microUsd ?? 0),
+})
+
+export const isNothing = ({ calls, credits, microUsd }: Tally): boolean =>
+  calls === 0 && credits === 0 && microUsd === 0
+
+export const withEntry = (ledger: Ledger, entry: Entry): Ledger => {
+  const day = ledger.days[entry.day]
+  const { calls, credits, microUsd } = plus(entry, day?.[entry.backend])
+  const tally = { calls: Math.max(0, calls), credits: Math.max(0, credits), microUsd: Math.max(0, microUsd) }
+  const paidCalls = ledger.paidCalls + (entry.microUsd > 0 ? Math.max(0, entry.calls) : 0)
   return { ...ledger, paidCalls, days: { ...ledger.days, [entry.day]: { ...day, [entry.backend]: tally } } }
+}
+
+/** A record in which an amount may be anything: version 0.1 could store `null` for a cost that was not a number. */
+export const DamagedLedger = Schema.Struct({
+  ...Ledger.fields,
+  days: Schema.Record(Schema.String, Schema.Record(Schema.String, Schema.Record(Schema.String, Schema.Unknown))),
+})
+
+/** What can be read of a damaged record. It counts as begun on the last damaged day, as some spending up to then is lost. */
+export const salvaged = (damaged: typeof DamagedLedger.Type): Ledger => {
+  const amount = (value: unknown, schema: Schema.Codec<number>): number => (Schema.is(schema)(value) ? value : 0)
+  const damagedDays = Object.entries(damaged.days).flatMap(([day, tallies]) =>
+    Object.values(tallies).every(Schema.is(Tally)) ? [] : [Date.parse(day) || 0],
+  )
+  const days = Record.map(damaged.days, (tallies) =>
+    Record.map(tallies, ({ calls, credits, microUsd }) => ({
+      calls: amount(calls, Schema.Int),
+      credits: amount(credits, Schema.Finite),
+      microUsd: amount(microUsd, Schema.Int),
+    })),
+  )
+  return { ...damaged, since: Math.max(damaged.since + 1, ...damagedDays), days }
 }
 
 /** One backend's spending on one day. */

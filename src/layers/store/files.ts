@@ -1,11 +1,20 @@
-import { closeSync, existsSync, mkdirSync, openSync } from "node:fs"
+import { closeSync, mkdirSync, openSync } from "node:fs"
 import { dirname } from "node:path"
 import * as Predicate from "effect/Predicate"
 
+/** A system error's code, such as `ENOSPC`. */
+export const codeOf = (error: unknown): string =>
+  Predicate.hasProperty(error, "code") && Predicate.isString(error.code) ? error.code : "unknown error"
+
 /** Opens a state file, making it and its folder for their owner alone. */
 export const openPrivate = (path: string, flags: string | number): number => {
-  if (!existsSync(path)) mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
-  return openSync(path, flags, 0o600)
+  try {
+    return openSync(path, flags, 0o600)
+  } catch (error) {
+    if (codeOf(error) !== "ENOENT") throw error
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+    return openSync(path, flags, 0o600)
+  }
 }
 
 /** Uses a state file, and closes it. */
@@ -17,7 +26,3 @@ export const withPrivate = (path: string, flags: string | number, use: (file: nu
     closeSync(file)
   }
 }
-
-/** A system error's code, such as `ENOSPC`. */
-export const codeOf = (error: unknown): string =>
-  Predicate.hasProperty(error, "code") && Predicate.isString(error.code) ? error.code : "unknown error"

@@ -1,36 +1,89 @@
 import { hostname } from "node:os"
 import * as Clock from "effect/Clock"
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
-import * as Redacted from "effect/Redacted"
+import * as Exit from "effect/Exit"
+import type * as Redacted from "effect/Redacted"
 import type * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
-import { Redis } from "iovalkey"
+import type { Redis } from "iovalkey"
 import { StoreFailure } from "../../domain/errors.ts"
 import { SECOND } from "../../domain/time.ts"
 import type { KeyValueStore, Namespaces } from "../../services/Store.ts"
-import { codeOf } from "./files.ts"
+import { type RedisClient, redisClient, replyOf } from "./redis-client.ts"
 
 const PREFIX = "searchlayer:v1"
-const COMMAND_MS = 400
-const CONNECT_MS = 600
-/** After a failure, calls do without the server for this long, so that a search pays for an outage once. */
-const DOWN_MS = 2 * SECOND
-/** For a whole update, with its wait for its turn and any conflicts. */
-const UPDATE_MS = 1.5 * SECOND
+/** How long an update keeps starting over while other machines change its key. */
+const CONFLICTS_MS = 3 * SECOND
 
-// Writes only if the text is still what was read. An empty string stands for none.
 const SWAP = `
-if (redis.call('GET', KEYS[1]) or '') ~= ARGV[1] then return 0 end
-if ARGV[3] == '' then redis.call('SET', KEYS[1], ARGV[2]) else redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[3]) end
+local current = redis.call('GET', KEYS[1]) or ''
+if current ~= ARGV[1] then return current end
+redis.call('SET', KEYS[1], unpack(ARGV, 2))
 return 1`
 
-const causeOf = (error: unknown): string => {
-  const message = error instanceof Error ? error.message : ""
-  if (/^(?:WRONGPASS|NOAUTH|NOPERM)|AUTH/.test(message)) return "it refused the password"
-  return (
-    /^[A-Z]{3,12}(?= )/.exec(message)?.[0] ??
-    (codeOf(error) === "unknown error" ? "the connection closed" : codeOf(error))
-  )
+/** What follows the key in a `SET`. */
+const valueOf = (text: string, ttlMs: number): Array<string> =>
+  Number.isFinite(ttlMs) ? [text, "PX", String(Math.max(1, Math.ceil(ttlMs)))] : [text]
+
+/** Sets a key only if it still holds `expected`. If not, it gives what the key holds. An empty string stands for none. */
+type Swap = (key: string, expected: string, value: Array<string>) => Effect.Effect<1 | string, StoreFailure>
+
+const swapOn = (run: RedisClient): Swap => {
+  let hasScripts = true
+  // A connection has one set of watched keys.
+  const watching = Semaphore.makeUnsafe(1)
+
+  const byScript = async (
+    client: Redis,
+    ...[key, expected, value]: Parameters<Swap>
+  ): Promise<1 | string | undefined> => {
+    try {
+      // OpenClaw's security audit takes the client's method of this name for JavaScript's, and rates it critical.
+      return (await client.call("EVAL", SWAP, 1, key, expected, ...value)) as 1 | string
+    } catch (error) {
+      if (!/['`]eval['`]/i.test(replyOf(error) ?? "")) throw error
+      hasScripts = false
+      return undefined
+    }
+  }
+  const byTransaction = async (client: Redis, ...[key, expected, value]: Parameters<Swap>): Promise<1 | string> => {
+    // The empty transaction ends any earlier watch. It also fails if MULTI is forbidden, where the SET would run unguarded.
+    const [, , , current] = await Promise.all([
+      client.call("MULTI"),
+      client.call("EXEC"),
+      client.watch(key),
+      client.get(key),
+    ])
+    if ((current ?? "") !== expected) return current ?? ""
+    const replies = await Promise.all([client.call("MULTI"), client.call("SET", key, ...value), client.call("EXEC")])
+    return replies[2] === null ? expected : 1
+  }
+
+  return Effect.fnUntraced(function* (...swap) {
+    const answer = hasScripts ? yield* run((client) => byScript(client, ...swap)) : undefined
+    return answer ?? (yield* watching.withPermit(run((client) => byTransaction(client, ...swap))))
+  })
+}
+
+interface Update {
+  readonly ttlMs: number
+  readonly change: Parameters<KeyValueStore["update"]>[2]
+  readonly result: Deferred.Deferred<unknown, StoreFailure>
+}
+
+/** Applies updates in order. It gives their results, and the value to set if any of them wrote. */
+const combined = (
+  updates: ReadonlyArray<Update>,
+  stored: string,
+): { readonly results: Array<unknown>; readonly value: Array<string> | undefined } => {
+  let value: Array<string> | undefined
+  const results = updates.map(({ ttlMs, change }) => {
+    const [result, text] = change(value?.[0] ?? (stored || undefined))
+    if (text !== undefined) value = valueOf(text, ttlMs)
+    return result
+  })
+  return { results, value }
 }
 
 /** A Redis or Valkey server that several machines share. `name` is its URL without the password. */
@@ -38,92 +91,65 @@ export const redisNamespaces = Effect.fnUntraced(function* (
   url: Redacted.Redacted,
   name: string,
 ): Effect.fn.Return<Namespaces, never, Scope.Scope> {
-  let link: { readonly client: Redis; readonly ready: Promise<void>; fault?: unknown } | undefined
-  let down: { readonly since: number; readonly failure: StoreFailure } | undefined
+  const run = yield* redisClient(url, name)
+  const swap = swapOn(run)
+  const get = (key: string): Effect.Effect<string | undefined, StoreFailure> =>
+    run(async (client) => (await client.get(key)) ?? undefined)
 
-  const drop = (): void => {
-    link?.client.disconnect()
-    link = undefined
-  }
-  const connect = (): NonNullable<typeof link> => {
-    // The next call reconnects. The client's own retries would keep timers in a host that has no use for them.
-    const client = new Redis(Redacted.value(url), {
-      lazyConnect: true,
-      enableOfflineQueue: false,
-      retryStrategy: () => null,
-      disconnectTimeout: 0,
-    })
-    const made: NonNullable<typeof link> = { client, ready: client.connect() }
-    client.on("error", (error) => (made.fault ??= error))
-    // An idle connection must not keep a host's command from ending.
-    client.on("ready", () => client.stream.unref())
-    return made
-  }
-  yield* Effect.addFinalizer(() => Effect.sync(drop))
+  const commit = Effect.fnUntraced(function* (key: string, updates: ReadonlyArray<Update>) {
+    const began = yield* Clock.currentTimeMillis
+    let stored = (yield* get(key)) ?? ""
+    for (;;) {
+      const { results, value } = combined(updates, stored)
+      const answer = value === undefined ? 1 : yield* swap(key, stored, value)
+      if (answer === 1) return results
+      if ((yield* Clock.currentTimeMillis) - began > CONFLICTS_MS)
+        return yield* new StoreFailure({ problem: `the store at ${name} is too busy with other machines' writes` })
+      stored = answer
+    }
+  })
 
-  const fail = (cause: string): Effect.Effect<never, StoreFailure> =>
-    Effect.flatMap(Clock.currentTimeMillis, (since) => {
-      drop()
-      down = { since, failure: new StoreFailure({ problem: `the store at ${name} cannot be used (${cause})` }) }
-      return Effect.fail(down.failure)
-    })
+  // The updates that wait on one key share a round, so a hundred calls take no longer than two.
+  const waiting = new Map<string, Array<Update>>()
+  const drain = Effect.fnUntraced(function* (key: string, queue: Array<Update>) {
+    while (queue.length > 0) {
+      const updates = queue.splice(0)
+      const exit = yield* Effect.exit(commit(key, updates))
+      for (const [index, { result }] of updates.entries())
+        yield* Deferred.done(
+          result,
+          Exit.map(exit, (results) => results[index]),
+        )
+    }
+    waiting.delete(key)
+  })
+  const enqueue = (key: string, update: Update): Effect.Effect<unknown> =>
+    Effect.suspend(() => {
+      const queue = waiting.get(key) ?? []
+      queue.push(update)
+      if (waiting.has(key)) return Effect.void
+      waiting.set(key, queue)
+      // The rounds serve every waiting call, so they do not end with this one.
+      return Effect.forkDetach(drain(key, queue))
+    }).pipe(Effect.uninterruptible)
 
-  const run = <A>(command: (client: Redis) => Promise<A>): Effect.Effect<A, StoreFailure> =>
-    Effect.flatMap(Clock.currentTimeMillis, (now) => {
-      if (down !== undefined && Math.abs(now - down.since) < DOWN_MS) return Effect.fail(down.failure)
-      if (link?.client.status === "end") drop()
-      const limitMs = link?.client.status === "ready" || down !== undefined ? COMMAND_MS : CONNECT_MS
-      const send = async (): Promise<A> => {
-        const { client, ready } = (link ??= connect())
-        await ready
-        const result = await command(client)
-        down = undefined
-        return result
-      }
-      return Effect.tryPromise({ try: send, catch: (error) => causeOf(link?.fault ?? error) }).pipe(
-        Effect.timeoutOrElse({ duration: limitMs, orElse: () => Effect.fail("no reply in time") }),
-        Effect.catch(fail),
-      )
-    })
-
-  const shelf = (prefix: string): KeyValueStore => {
-    // Updates from this process take turns, so that only other processes can make them start over.
-    const turns = Semaphore.makeUnsafe(1)
+  const namespace = (prefix: string): KeyValueStore => {
     const full = (key: string): string => `${PREFIX}:${prefix}:${key}`
-    const expiry = (ttlMs: number): string => (Number.isFinite(ttlMs) ? String(Math.ceil(ttlMs)) : "")
     return {
-      get: (keys) =>
-        keys.length === 0
-          ? Effect.succeed([])
-          : run(async (client) => (await client.mget(keys.map(full))).map((text) => text ?? undefined)),
-      set: (key, text, ttlMs) =>
-        Effect.asVoid(
-          run((client) =>
-            expiry(ttlMs) ? client.set(full(key), text, "PX", expiry(ttlMs)) : client.set(full(key), text),
-          ),
-        ),
-      update: Effect.fnUntraced(
-        function* (key, ttlMs, change) {
-          for (;;) {
-            const before = yield* run((client) => client.get(full(key)))
-            const [result, text] = change(before ?? undefined)
-            if (text === undefined) return result
-            // OpenClaw's security audit takes the client's method of this name for JavaScript's, and rates it critical.
-            const swapped = yield* run((client) =>
-              client.call("EVAL", SWAP, 1, full(key), before ?? "", text, expiry(ttlMs)),
-            )
-            if (swapped === 1) return result
-          }
-        },
-        turns.withPermit,
-        Effect.timeoutOrElse({ duration: UPDATE_MS, orElse: () => fail("it is too slow") }),
-      ),
+      // One command a key, as a cluster refuses any that spans its slots.
+      get: (keys) => Effect.forEach(keys, (key) => get(full(key)), { concurrency: "unbounded" }),
+      set: (key, text, ttlMs) => Effect.asVoid(run((client) => client.call("SET", full(key), ...valueOf(text, ttlMs)))),
+      update: Effect.fnUntraced(function* (key, ttlMs, change) {
+        const result = yield* Deferred.make<unknown, StoreFailure>()
+        yield* enqueue(full(key), { ttlMs, change, result })
+        return (yield* Deferred.await(result)) as ReturnType<typeof change>[0]
+      }),
     }
   }
   return {
-    cache: shelf("cache"),
-    accounts: shelf("accounts"),
-    machine: shelf(`machine:${hostname()}`),
-    ledger: shelf("ledger"),
+    cache: namespace("cache"),
+    accounts: namespace("accounts"),
+    machine: namespace(`machine:${hostname()}`),
+    ledger: namespace("ledger"),
   }
 })

@@ -1,9 +1,10 @@
-import { existsSync, renameSync, statSync } from "node:fs"
+import { copyFileSync, existsSync, renameSync, rmSync, statSync } from "node:fs"
 import type { DatabaseSync, StatementSync } from "node:sqlite"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import type * as Scope from "effect/Scope"
+import * as Semaphore from "effect/Semaphore"
 import { StoreFailure } from "../../domain/errors.ts"
 import { SECOND } from "../../domain/time.ts"
 import { Calls } from "../../services/Calls.ts"
@@ -19,51 +20,64 @@ const SCHEMA = `
   CREATE INDEX IF NOT EXISTS replies_by_expiry ON entries (expires_at) WHERE shelf = 'cache';
   PRAGMA user_version = ${SCHEMA_VERSION};`
 
-// SQLite waits for a lock by blocking the event loop, so it waits briefly and we wait between tries.
-const BLOCKING_WAIT_MS = 10
-const PAUSE_MS = 10
-/** After waiting in vain for a lock, calls try the file without waiting for this long, so that a search pays for it once. */
+// SQLite would wait for a lock by blocking the event loop. So it gets no busy timeout, and we pause between tries.
+const PAUSE_MS = 3
+/** After one wait in vain, calls wait only `SHORT_WAIT_MS` for this long, so that a search pays for a lock once. */
 const LOCKED_MS = 3 * SECOND
+const SHORT_WAIT_MS = 20
 const [BUSY, CORRUPT, NOT_A_DATABASE] = [5, 11, 26]
 
 const primaryCode = (error: unknown): number =>
   Predicate.hasProperty(error, "errcode") ? Number(error.errcode) & 0xff : 0
+const isLocked = (error: unknown): boolean => primaryCode(error) === BUSY
+const isDamaged = (error: unknown): boolean => [CORRUPT, NOT_A_DATABASE].includes(primaryCode(error))
 
-/** An open database, with its statements prepared once. */
-export interface Connection {
-  readonly database: DatabaseSync
-  readonly statement: (sql: string) => StatementSync
-}
+/** Gives a statement of the open database, prepared once. */
+export type Statement = (sql: string) => StatementSync
+
+type Work<A> = (statement: Statement, now: number) => A
 
 /** Runs work on one file, which is opened when first needed. `now` is the time of the call. */
-export type SqliteFile = <A>(work: (connection: Connection, now: number) => A) => Effect.Effect<A, StoreFailure>
+export type SqliteFile = <A>(work: Work<A>) => Effect.Effect<A, StoreFailure>
 
-const connect = (sqlite: Sqlite, path: string, durable: boolean): Connection => {
-  const database = new sqlite.DatabaseSync(path)
+/** Keeps all of the work's changes or none. `IMMEDIATE` takes the write lock at the start. */
+export const inTransaction = <A>(statement: Statement, kind: "DEFERRED" | "IMMEDIATE", work: () => A): A => {
+  statement(`BEGIN ${kind}`).run()
   try {
-    database.exec(`PRAGMA busy_timeout = ${BLOCKING_WAIT_MS}`)
-    const version = Number(database.prepare("PRAGMA user_version").get()?.["user_version"])
-    if (version > SCHEMA_VERSION) throw new StoreFailure({ problem: `${path} was written by a newer searchlayer` })
-    database.exec(
-      `PRAGMA journal_mode = WAL; PRAGMA synchronous = ${durable ? "NORMAL" : "OFF"}; PRAGMA secure_delete = ON`,
-    )
-    if (version < SCHEMA_VERSION) database.exec(`BEGIN IMMEDIATE; ${SCHEMA} COMMIT`)
+    const result = work()
+    statement("COMMIT").run()
+    return result
   } catch (error) {
-    database.close()
+    // A full disk may have ended the transaction already; the first error is the one to report.
+    try {
+      statement("ROLLBACK").run()
+    } catch {}
     throw error
   }
+}
+
+const setUp = (database: DatabaseSync, path: string, durable: boolean): Statement => {
   const statements = new Map<string, StatementSync>()
-  return { database, statement: (sql) => statements.get(sql) ?? statements.set(sql, database.prepare(sql)).get(sql)! }
+  const statement: Statement = (sql) => statements.get(sql) ?? statements.set(sql, database.prepare(sql)).get(sql)!
+  const version = Number(statement("PRAGMA user_version").get()?.["user_version"])
+  if (version > SCHEMA_VERSION) throw new StoreFailure({ problem: `${path} was written by a newer searchlayer` })
+  database.exec(
+    `PRAGMA journal_mode = WAL; PRAGMA synchronous = ${durable ? "NORMAL" : "OFF"}; PRAGMA secure_delete = ON`,
+  )
+  if (version < SCHEMA_VERSION) inTransaction(statement, "IMMEDIATE", () => database.exec(SCHEMA))
+  return statement
 }
 
 /** One SQLite file that many processes share. A damaged one is set aside, never deleted. */
 export const sqliteFile = Effect.fnUntraced(function* (
   sqlite: Sqlite,
   path: string,
-  { durable, patienceMs }: { readonly durable: boolean; readonly patienceMs: number },
+  { durable, lockWaitMs }: { readonly durable: boolean; readonly lockWaitMs: number },
 ): Effect.fn.Return<SqliteFile, never, Scope.Scope | Calls> {
   const { note } = yield* Calls
-  let open: Connection | undefined
+  const lockQueue = yield* Semaphore.make(1)
+  const wal = `${path}-wal`
+  let open: { readonly database: DatabaseSync; statement?: Statement } | undefined
   let inode: number | undefined
   let checkedAt = 0
   let gaveUpAt = -Infinity
@@ -74,53 +88,63 @@ export const sqliteFile = Effect.fnUntraced(function* (
     open = undefined
     closing?.database.close()
   }
-  const connection = (now: number): Connection => {
+  const connect = (now: number): Statement => {
     // Another process may have set the file aside, or the user deleted it; writes would then go to a file that nobody reads.
     if (open !== undefined && (durable || Math.abs(now - checkedAt) > SECOND)) {
       checkedAt = now
       if (inodeNow() !== inode) close()
     }
-    if (open !== undefined) return open
-    if (!existsSync(path)) withPrivate(path, "a")
-    inode = inodeNow()
-    return (open = connect(sqlite, path, durable))
+    if (open === undefined) {
+      if (!existsSync(path)) withPrivate(path, "a")
+      inode = inodeNow()
+      open = { database: new sqlite.DatabaseSync(path) }
+    }
+    return (open.statement ??= setUp(open.database, path, durable))
   }
+  yield* Effect.addFinalizer(() => Effect.ignore(Effect.try(close)))
+
+  /** Gives the note for the user. Windows renames no open database, and closing one may delete its log. */
   const setAside = (now: number): string => {
     const aside = `${path}.damaged-${now}-${process.pid}`
-    const isSameFile = inodeNow() === inode
-    if (isSameFile)
-      for (const part of ["-wal", "-shm", ""]) if (existsSync(path + part)) renameSync(path + part, aside + part)
+    if (inodeNow() === inode && existsSync(wal)) copyFileSync(wal, `${aside}-wal`)
     close()
-    return `${path} was damaged${isSameFile ? `, and is kept as ${aside}` : ""}. A new one is in use.`
+    // A log that outlives us is another process's, and needs no copy.
+    if (existsSync(wal)) rmSync(`${aside}-wal`, { force: true })
+    if (inodeNow() !== inode) return `${path} was damaged. A new one is in use.`
+    for (const part of ["-wal", "-shm", ""]) if (existsSync(path + part)) renameSync(path + part, aside + part)
+    return `${path} was damaged, and is kept as ${aside}. A new one is in use.`
   }
+
+  const once = <A>(work: (now: number) => A): Effect.Effect<A, unknown> =>
+    Effect.flatMap(Clock.currentTimeMillis, (now) => Effect.try({ try: () => work(now), catch: (error) => error }))
+
+  /** Calls queue for a lock, so that only the first of them keeps trying the file. */
+  const whenUnlocked = Effect.fnUntraced(function* <A>(attempt: Effect.Effect<A, unknown>) {
+    const since = yield* Clock.currentTimeMillis
+    const waitMs = Math.abs(since - gaveUpAt) < LOCKED_MS ? SHORT_WAIT_MS : lockWaitMs
+    const poll: Effect.Effect<A, unknown> = Effect.catchIf(attempt, isLocked, (error) =>
+      Effect.flatMap(Clock.currentTimeMillis, (now) => {
+        if (Math.abs(now - since) < waitMs) return Effect.delay(poll, PAUSE_MS)
+        if (waitMs === lockWaitMs) gaveUpAt = now
+        return Effect.fail(error)
+      }),
+    )
+    return yield* lockQueue.withPermit(poll)
+  })
+
   const failure = (error: unknown): StoreFailure => {
     if (error instanceof StoreFailure) return error
     const cause = Predicate.hasProperty(error, "errstr") ? String(error.errstr) : codeOf(error)
     return new StoreFailure({ problem: `${path} cannot be used (${cause})` })
   }
-  yield* Effect.addFinalizer(() => Effect.ignore(Effect.try(close)))
 
-  const run = <A>(
-    work: (connection: Connection, now: number) => A,
-    busySince: number | undefined,
-    recovered: boolean,
-  ): Effect.Effect<A, StoreFailure> =>
-    Effect.flatMap(Clock.currentTimeMillis, (now) => {
-      try {
-        return Effect.succeed(work(connection(now), now))
-      } catch (error) {
-        const code = primaryCode(error)
-        if (code === BUSY && Math.abs(now - gaveUpAt) > LOCKED_MS) {
-          if (Math.abs(now - (busySince ?? now)) < patienceMs)
-            return Effect.delay(run(work, busySince ?? now, recovered), PAUSE_MS)
-          gaveUpAt = now
-        }
-        if (recovered || (code !== CORRUPT && code !== NOT_A_DATABASE)) return Effect.fail(failure(error))
-        return Effect.try({ try: () => setAside(now), catch: failure }).pipe(
-          Effect.flatMap(note),
-          Effect.andThen(run(work, busySince, true)),
-        )
-      }
-    })
-  return (work) => run(work, undefined, false)
+  return (work) => {
+    const attempt = once((now) => work(connect(now), now))
+    const patiently = Effect.catchIf(attempt, isLocked, () => whenUnlocked(attempt))
+    return Effect.catch(patiently, (error) =>
+      isDamaged(error)
+        ? once(setAside).pipe(Effect.flatMap(note), Effect.andThen(patiently), Effect.mapError(failure))
+        : Effect.fail(failure(error)),
+    )
+  }
 })

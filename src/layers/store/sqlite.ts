@@ -1,10 +1,11 @@
 import { join } from "node:path"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { MINUTE, SECOND } from "../../domain/time.ts"
 import type { Calls } from "../../services/Calls.ts"
 import type { KeyValueStore, Namespaces } from "../../services/Store.ts"
-import { type Connection, type Sqlite, type SqliteFile, sqliteFile } from "./sqlite-file.ts"
+import { inTransaction, type Sqlite, type SqliteFile, sqliteFile, type Statement } from "./sqlite-file.ts"
 
 export const CACHE_BYTES = 64 * 2 ** 20
 
@@ -20,64 +21,66 @@ const USED_BYTES =
 const EVICT = `DELETE FROM entries WHERE id IN (
   SELECT id FROM entries WHERE shelf = 'cache' ORDER BY id LIMIT (SELECT count(*) / 16 + 1 FROM entries WHERE shelf = 'cache'))`
 
-const shelfIn = (file: SqliteFile, shelf: keyof Namespaces): KeyValueStore => {
-  const read = ({ statement }: Connection, key: string, now: number): string | undefined => {
-    const text = statement(SELECT).get(shelf, key, now)?.["text"]
-    return text === undefined ? undefined : String(text)
-  }
-  const write = ({ statement }: Connection, key: string, text: string, expiresAt: number): void =>
-    void statement(shelf === "cache" ? REPLACE : UPSERT).run(
-      shelf,
+const namespaceIn = (file: SqliteFile, name: keyof Namespaces): KeyValueStore => {
+  const read = (statement: Statement, key: string, now: number): string | undefined =>
+    statement(SELECT).get(name, key, now)?.["text"]?.toString()
+  const write = (statement: Statement, key: string, text: string, expiresAt: number): void =>
+    void statement(name === "cache" ? REPLACE : UPSERT).run(
+      name,
       key,
       Number.isFinite(expiresAt) ? expiresAt : null,
       text,
     )
 
   return {
-    get: (keys) => file((connection, now) => keys.map((key) => read(connection, key, now))),
-    set: (key, text, ttlMs) => file((connection, now) => write(connection, key, text, now + ttlMs)),
-    update: (key, ttlMs, change) =>
-      file((connection, now) => {
-        connection.statement("BEGIN IMMEDIATE").run()
-        try {
-          const [result, text] = change(read(connection, key, now))
-          if (text !== undefined) write(connection, key, text, now + ttlMs)
-          connection.statement("COMMIT").run()
-          return result
-        } catch (error) {
-          // A full disk may have ended the transaction already; the first error is the one to report.
-          try {
-            connection.database.exec("ROLLBACK")
-          } catch {}
-          throw error
-        }
+    get: (keys) =>
+      file((statement, now) => {
+        const readAll = (): Array<string | undefined> => keys.map((key) => read(statement, key, now))
+        // Each read would otherwise take and release the file's lock.
+        return keys.length > 1 ? inTransaction(statement, "DEFERRED", readAll) : readAll()
       }),
+    set: (key, text, ttlMs) => file((statement, now) => write(statement, key, text, now + ttlMs)),
+    update: (key, ttlMs, change) =>
+      file((statement, now) =>
+        inTransaction(statement, "IMMEDIATE", () => {
+          const [result, text] = change(read(statement, key, now))
+          if (text !== undefined) write(statement, key, text, now + ttlMs)
+          return result
+        }),
+      ),
   }
 }
 
-/** Deletes what has expired once a minute, and the oldest replies whenever the file may have outgrown its bound. */
-const bounded = (file: SqliteFile, cache: KeyValueStore, mostBytes: number): KeyValueStore => {
+/** The cache and health. Any read deletes what has expired, once a minute, and the oldest replies make way for new ones. */
+const disposableIn = (file: SqliteFile, mostBytes: number): Omit<Namespaces, "ledger"> => {
   let sweptAt = -Infinity
   let writtenSince = 0
-  const sweep = Effect.ignore(
-    file(({ statement }, now) => {
-      if (Math.abs(now - sweptAt) < MINUTE && writtenSince < mostBytes / 32) return
-      ;[sweptAt, writtenSince] = [now, 0]
-      const expired = statement(EXPIRE_REPLIES).run(now).changes
-      statement(EXPIRE_HEALTH).run(now)
-      while (Number(statement(USED_BYTES).get()?.["bytes"]) > mostBytes && statement(EVICT).run().changes > 0);
-      // The log still holds the pages as they were.
-      if (expired > 0) statement("PRAGMA wal_checkpoint(TRUNCATE)").get()
-    }),
-  )
-  return {
-    ...cache,
-    get: (keys) => Effect.andThen(sweep, cache.get(keys)),
+  const sweep = file((statement, now) => {
+    const expired = statement(EXPIRE_REPLIES).run(now).changes
+    statement(EXPIRE_HEALTH).run(now)
+    while (Number(statement(USED_BYTES).get()?.["bytes"]) > mostBytes && statement(EVICT).run().changes > 0);
+    // The log still holds the pages as they were.
+    if (expired > 0) statement("PRAGMA wal_checkpoint(TRUNCATE)").get()
+  })
+  const sweepIfDue = Effect.flatMap(Clock.currentTimeMillis, (now) => {
+    if (Math.abs(now - sweptAt) < MINUTE && writtenSince < mostBytes / 32) return Effect.void
+    ;[sweptAt, writtenSince] = [now, 0]
+    return Effect.ignore(sweep)
+  })
+  const swept = (store: KeyValueStore): KeyValueStore => ({
+    ...store,
+    get: (keys) => Effect.andThen(sweepIfDue, store.get(keys)),
     set: (key, text, ttlMs) =>
-      Effect.andThen(cache.set(key, text, ttlMs), () => {
+      Effect.andThen(store.set(key, text, ttlMs), () => {
         writtenSince += text.length
-        return writtenSince < mostBytes / 32 ? Effect.void : sweep
+        return sweepIfDue
       }),
+  })
+  return {
+    cache: swept(namespaceIn(file, "cache")),
+    accounts: namespaceIn(file, "accounts"),
+    // Health is read even when the cache is off, and the replies from before must still go.
+    machine: swept(namespaceIn(file, "machine")),
   }
 }
 
@@ -87,12 +90,7 @@ export const sqliteNamespaces = Effect.fnUntraced(function* (
   folder: string,
   cacheBytes: number = CACHE_BYTES,
 ): Effect.fn.Return<Namespaces, never, Scope.Scope | Calls> {
-  const disposable = yield* sqliteFile(sqlite, join(folder, "cache.sqlite"), { durable: false, patienceMs: SECOND / 2 })
-  const ledger = yield* sqliteFile(sqlite, join(folder, "ledger.sqlite"), { durable: true, patienceMs: 1.5 * SECOND })
-  return {
-    cache: bounded(disposable, shelfIn(disposable, "cache"), cacheBytes),
-    accounts: shelfIn(disposable, "accounts"),
-    machine: shelfIn(disposable, "machine"),
-    ledger: shelfIn(ledger, "ledger"),
-  }
+  const cache = yield* sqliteFile(sqlite, join(folder, "cache.sqlite"), { durable: false, lockWaitMs: SECOND / 2 })
+  const ledger = yield* sqliteFile(sqlite, join(folder, "ledger.sqlite"), { durable: true, lockWaitMs: 1.5 * SECOND })
+  return { ...disposableIn(cache, cacheBytes), ledger: namespaceIn(ledger, "ledger") }
 })
