@@ -24,5 +24,7 @@ export class Status extends Context.Service<
     /** A UTC month, given as `YYYY-MM`; by default the current one. */
     readonly usage: (month?: string) => Effect.Effect<UsageReport, InvalidSettings>
     readonly audit: (filter: AuditFilter) => Effect.Effect<AuditReport, StoreFailure>
+    /** Deletes the audit's lines from before a time, and gives how many there were. */
+    readonly pruneAudit: (before: number) => Effect.Effect<number, StoreFailure>
   }
 >()("searchlayer/Status") {}

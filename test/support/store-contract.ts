@@ -9,14 +9,14 @@ export function storeContract(open: () => Effect.Effect<readonly [Namespaces, Na
   const check = (name: string, body: (one: Namespaces, other: Namespaces) => Effect.Effect<void, unknown>) =>
     it(name, () => Effect.runPromise(Effect.scoped(Effect.flatMap(open(), ([one, other]) => body(one, other)))))
 
-  check("gives back what was set, in the order asked, with each shelf apart", (one, other) =>
+  check("gives back what was set, in the order asked, with each namespace apart", (one, other) =>
     Effect.gen(function* () {
       yield* one.cache.set("a", "潮汐 '; DROP TABLE entries", 60_000)
       yield* one.cache.set("b", "old", Infinity)
       yield* one.cache.set("b", "new", Infinity)
       expect(yield* other.cache.get(["b", "missing", "a"])).toEqual(["new", undefined, "潮汐 '; DROP TABLE entries"])
-      for (const shelf of [other.accounts, other.machine, other.ledger])
-        expect(yield* shelf.get(["a"])).toEqual([undefined])
+      for (const namespace of [other.accounts, other.machine, other.ledger])
+        expect(yield* namespace.get(["a"])).toEqual([undefined])
       expect(yield* other.cache.get([])).toEqual([])
     }),
   )

@@ -76,7 +76,7 @@ describe("a state folder's worst days", () => {
   it.each([
     ["holds garbage", (path) => writeFileSync(path, "garbage ".repeat(999))],
     ["is emptied", (path) => writeFileSync(path, "")],
-    ["is deleted, bar the witness", (path) => path.includes("ledger-seen") || rmSync(path)],
+    ["is deleted, bar the checkpoint", (path) => path.includes("ledger-seen") || rmSync(path)],
   ])("when every file %s, only capped paid calls stop, and the cure works", async (_, damage) => {
     const shared = home(fiveCalls)
     await searchIn(shared)

@@ -67,7 +67,14 @@ const registerCommands = (api: HostApi, load: Load): void =>
         for (const [flag, { value, help }] of Object.entries<{ value?: string; help: string }>(flags))
           command.option(value ? `--${flag} <${value}>` : `--${flag}`, help)
         command.action(async (given) => {
-          process.exitCode = await (await load()).command({ name, operands: [], flags: given }, config)
+          // The host's parser gives `--prune-before` as `pruneBefore`.
+          const typed = Object.entries(given).map(([flag, value]) => [
+            flag.replace(/[A-Z]/g, "-$&").toLowerCase(),
+            value,
+          ])
+          process.exitCode = await (
+            await load()
+          ).command({ name, operands: [], flags: Object.fromEntries(typed) }, config)
         })
       }
     },

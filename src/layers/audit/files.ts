@@ -21,6 +21,9 @@ export const auditMonths = (folder: string): Array<string> =>
     .sort()
     .reverse()
 
+/** A line's time, in ISO 8601. JSON escapes the quotes within a value, so a query cannot imitate the field. */
+export const timeOf = (line: string): string | undefined => /"at": ?"(\d{4}-[^"]+)"/.exec(line)?.[1]
+
 /** Visits a file's lines from the last to the first, each as its bytes, one to a character. */
 export const visitLines = async (path: string, signal: AbortSignal, visit: (line: string) => void): Promise<void> => {
   const file = await open(path)
@@ -46,5 +49,8 @@ export const usingAudit = <A>(
 ): Effect.Effect<A, StoreFailure> =>
   Effect.tryPromise({
     try: use,
-    catch: (error) => new StoreFailure({ problem: `the audit in ${folder} cannot be ${verb} (${codeOf(error)})` }),
+    catch: (error) =>
+      error instanceof StoreFailure
+        ? error
+        : new StoreFailure({ problem: `the audit in ${folder} cannot be ${verb} (${codeOf(error)})` }),
   })

@@ -7,11 +7,10 @@ import { DAY, monthOf } from "../../domain/time.ts"
 import { type Activity, countLine, HARMLESS_OUTCOMES, noActivity } from "../../domain/usage/activity.ts"
 import { AuditLine } from "../../domain/usage/audit.ts"
 import type { AuditFilter, AuditPage } from "../../domain/usage/status.ts"
-import { auditMonths, auditPath, usingAudit, visitLines } from "./files.ts"
+import { auditMonths, auditPath, timeOf, usingAudit, visitLines } from "./files.ts"
 
 // A month may hold a million lines. They are filtered as bytes, and only those shown are decoded.
 // JSON escapes the quotes within a value, so a query cannot imitate these.
-const AT = /"at": ?"([^"]+)"/
 const FAILED = /"status": ?"error"/
 const FAILED_ATTEMPT = new RegExp(`"outcome": ?"(?!(?:${HARMLESS_OUTCOMES.join("|")})")`)
 const SEARCHED = /"(?:tool|target|backend|errorCode|requestId)": ?"(?:[^"\\]|\\.)*?/
@@ -27,7 +26,7 @@ const matcherOf = ({ since, failed, failedOver, text }: AuditFilter): ((line: st
   return (line) =>
     (failures.length === 0 || failures.some((failure) => failure.test(line))) &&
     (line.endsWith("}") || line.endsWith("}\r")) &&
-    (AT.exec(line)?.[1] ?? "") >= earliest &&
+    (timeOf(line) ?? "") >= earliest &&
     (holdsText?.test(line) ?? true)
 }
 

@@ -23,6 +23,7 @@ import { Settings } from "../../services/Settings.ts"
 import { Status } from "../../services/Status.ts"
 import type { Store } from "../../services/Store.ts"
 import { readActivity, readAudit } from "../audit/history.ts"
+import { pruneAudit } from "../audit/prune.ts"
 import { stopwatch } from "../dispatcher/stopwatch.ts"
 import { makeReport } from "./report.ts"
 import { trialJob, trialOf, trialPlans } from "./trials.ts"
@@ -162,6 +163,7 @@ export const layerStatus = (
         checkKey,
         usage,
         audit,
+        pruneAudit: (before) => pruneAudit(stateFolder, before),
       })
     }),
   )

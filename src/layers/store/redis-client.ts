@@ -38,6 +38,8 @@ const causeOf = (error: unknown): string => {
   const command = /(?:run the|unknown command) ['`]([a-z]{3,8})['`]/i.exec(reply)?.[1]?.toUpperCase()
   if (command !== undefined)
     return `${code === "NOPERM" ? "its ACL does not allow" : "it lacks"} the ${command} command`
+  // A script's refusal names no command, and ours runs only after a GET has worked.
+  if (/executing the script|ACL failure/.test(reply)) return "its ACL does not allow the SET command"
   if (code === "NOPERM") return "its ACL does not allow keys that start with searchlayer:"
   return CAUSES[/invalid password/.test(reply) ? "WRONGPASS" : code] ?? `it answered ${code}`
 }

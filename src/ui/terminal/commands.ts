@@ -74,6 +74,10 @@ export const usages = {
       failed: { help: "Only calls that failed" },
       "failed-over": { help: "Only calls in which an attempt failed; with --failed, either kind" },
       limit: { value: "N", help: "Most lines (20)" },
+      "prune-before": {
+        value: "WHEN",
+        help: "Delete the calls from before a UTC day, or older than an age such as 90d",
+      },
       ...common,
     },
   },

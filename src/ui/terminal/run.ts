@@ -10,11 +10,11 @@ import { read, search, tool } from "./answers.ts"
 import { paintFor } from "./terminal.ts"
 import type { Command, Surroundings } from "./command.ts"
 import type { Invocation } from "./command-line.ts"
-import type { CommandName } from "./commands.ts"
 
 // Measuring text for tables is slow to load, so only the commands that print one pay for it.
-const load = async (name: CommandName): Promise<Command> => {
+const load = async ({ name, flags }: Invocation): Promise<Command> => {
   if (name === "doctor") return (await import("./doctor.ts")).doctor
+  if ("prune-before" in flags) return (await import("./prune.ts")).prune
   if (name === "usage" || name === "audit") return (await import("./history.ts"))[name]
   return name === "search" ? search : name === "read" ? read : tool
 }
@@ -27,7 +27,7 @@ export const runCommand = (
   const { out, err } = surroundings.terminal
   const asJson = invocation.flags["json"] === true
   const log = Ref.makeUnsafe(emptyLog)
-  return Effect.promise(() => load(invocation.name)).pipe(
+  return Effect.promise(() => load(invocation)).pipe(
     Effect.flatMap((command) => command(invocation, surroundings)),
     (command) => Calls.use((calls) => calls.loggingTo(log)(command)),
     Effect.map(({ json, text, aside, failed }) => {
