@@ -102,7 +102,8 @@ export const makeMonths: Effect.Effect<Months, never, Store | Scope.Scope> = Eff
   yield* Effect.addFinalizer(() =>
     Effect.forEach(new Set([...unwritten.values()].map(monthOfEntry)), (month) => Effect.ignore(flush(month))).pipe(
       Effect.andThen(FiberSet.awaitEmpty(writes)),
-      Effect.timeoutOption(WAIT_MS.end),
+      // On the real clock, since nobody moves a test's clock once its test is over.
+      Effect.raceFirst(Effect.provideService(Effect.sleep(WAIT_MS.end), Clock.Clock, Clock.Clock.defaultValue())),
     ),
   )
 
