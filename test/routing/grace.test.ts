@@ -115,7 +115,7 @@ describe("the user's own backends", () => {
       const { update } = ledger
       Object.assign(ledger, { update: (...args) => Effect.delay(update(...args), 4000) })
       expect((yield* searched({ hedge: false })).path).toEqual(["a ok"])
-    }).pipe(run([keyed("a", slow(3000, found)), keyless("free", found)])),
+    }).pipe(run([keyed("a", slow(3000, found)), keyless("free", found)], { budget: { dailyUsd: 1 } })),
   )
 
   it.effect("one that begins late still leaves half the deadline to the fallbacks", () => {
