@@ -6,47 +6,44 @@ import { settingsShape } from "./settings-shape.ts"
 const PAGE = "docs/settings.md"
 const GENERATED = /(<!-- Generated from the Schema[^>]*-->\n)[^]*(<!-- End of the generated part. -->)/
 
-const valuesOf = ({ type, enum: choices, anyOf, minimum, maximum }: Shape): string => {
-  if (choices) return choices.map((choice) => `\`${choice}\``).join(", ")
-  if (anyOf) return "string, reference or list"
-  if (minimum !== undefined) return maximum === undefined ? `${minimum} or more` : `${minimum} to ${maximum}`
-  return type === "array" ? "list" : String(type)
-}
+type Field = readonly [name: string, shape: Shape]
 
-const fieldsOf = ({ properties = {} }: Shape, prefix = ""): Array<readonly [string, Shape]> =>
+const fieldsOf = ({ properties = {} }: Shape, prefix = ""): Array<Field> =>
   Object.entries(properties).flatMap(([name, shape]) =>
     shape.properties ? fieldsOf(shape, `${prefix}${name}.`) : [[prefix + name, shape] as const],
   )
 
+/** Its description, and the choices or the range that the description does not give. */
+const meaningOf = ({ description = "", enum: choices, minimum, maximum }: Shape): string => {
+  const values = choices ?? (maximum === undefined ? [] : [minimum, maximum])
+  if (values.every((value) => description.includes(String(value)))) return description
+  return `${description.replace(/\.$/, "")} (${values.join(choices ? ", " : " to ")}).`
+}
+
 const table = (head: ReadonlyArray<string>, rows: ReadonlyArray<ReadonlyArray<string>>): string =>
   [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n")
 
+const row = ([name, shape]: Field): Array<string> => [`\`${name}\``, meaningOf(shape)]
+
 /** Writes the reference tables of the settings page. */
 export const writeSettingsPage = (): void => {
-  const fields = fieldsOf(settingsShape())
+  const { backends = {}, ...general } = settingsShape().properties ?? {}
   const shown: Readonly<Record<string, unknown>> = { ...defaults, store: "sqlite" }
-  const row = ([name, shape]: readonly [string, Shape]): Array<string> => [
-    `\`${name}\``,
-    valuesOf(shape),
-    shape.description ?? "",
-  ]
-  const isCommon = (name: string): boolean => (name.split(".")[2] ?? "") in backendFields
-
-  const general = fields
-    .filter(([name]) => !name.startsWith("backends."))
-    .map((field) => row(field).toSpliced(2, 0, field[0] in shown ? `\`${JSON.stringify(shown[field[0]])}\`` : ""))
-  const common = fields
-    .filter(([name]) => name.startsWith("backends.deepseek.") && isCommon(name))
-    .map(([name, shape]) => row([name.replace("backends.deepseek.", ""), shape]))
-  const own = fields.filter(([name]) => name.startsWith("backends.") && !isCommon(name)).map(row)
+  const withDefault = (field: Field): Array<string> => row(field).toSpliced(1, 0, String(shown[field[0]] ?? ""))
+  const [anyBackend = {}] = Object.values(backends.properties ?? {})
+  const isCommon = ([name]: Field): boolean => (name.split(".").at(-1) ?? "") in backendFields
 
   const text = [
-    "## General",
-    table(["Setting", "Values", "Default", "Meaning"], general),
-    "## Every backend: `backends.<id>`",
-    table(["Setting", "Values", "Meaning"], common),
-    "## Vendors' own options",
-    table(["Setting", "Values", "Meaning"], own),
+    table(["Setting", "Default", "Meaning"], fieldsOf({ properties: general }).map(withDefault)),
+    "### Every backend",
+    table(["In `backends.<id>`", "Meaning"], fieldsOf(anyBackend).filter(isCommon).map(row)),
+    "### Vendors' own options",
+    table(
+      ["In `backends`", "Meaning"],
+      fieldsOf(backends)
+        .filter((field) => !isCommon(field))
+        .map(row),
+    ),
   ].join("\n\n")
   writeFileSync(
     PAGE,
