@@ -1,4 +1,6 @@
 // Writes the files that are derived from the settings Schema and the tools.
+import { writeBackendsPage } from "./generate/backends-page.ts"
+import { writeKeyPatterns } from "./generate/key-patterns.ts"
 import { writeTools } from "./generate/tools.ts"
 import { writeToolCommands } from "./generate/commands.ts"
 import { writeLibraryTypes } from "./generate/library-types.ts"
@@ -10,3 +12,5 @@ writeTools()
 writeToolCommands()
 writeLibraryTypes()
 writeSettingsPage()
+writeKeyPatterns()
+writeBackendsPage()

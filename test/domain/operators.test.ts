@@ -13,7 +13,7 @@ it.each<[string, object]>([
     "a after:2026 before:2027 before:2026/6/1",
     { words: "a", after: ["2026-01-01"], before: ["2026-12-31", "2026-06-01"] },
   ],
-  ["a lang:zh-CN,EN", { words: "a", languages: ["zh", "en"] }],
+  ["a lang:zh-CN,EN", { words: "a", languages: ["zh-CN", "EN"] }],
   ["潮汐site：a.com的文章 after:2026年3月", { words: "潮汐 的文章", include: ["a.com"], after: ["2026-03-01"] }],
   ["潮汐 site:a.com/wiki/潮", { words: "潮汐", include: ["a.com/wiki/%E6%BD%AE"] }],
   ["mutex lang:go after:lunch", { words: "mutex lang:go after:lunch", unread: ["lang:go", "after:lunch"] }],

@@ -57,6 +57,10 @@ it.each([
   ["Serper", `${HEX}01234567`],
   ["Perplexity", `pplx-${"fake".repeat(12)}`],
   ["Firecrawl", `fc-${HEX}`],
+  ["Keenable", "keen_fake0fake0fake"],
+  ["AnySearch", `as_sk_${HEX}`],
+  ["Baidu", `bce-v3/ALTAK-fakeFAKE/${HEX}`],
+  ["Zhipu", `${HEX}.fakeFAKEfakeFAKE`],
   ["Jina", `jina_${HEX}fake-fake_fake`],
 ])("masks a key of %s wherever it stands", (_, key) => {
   for (const place of ["KEY", "why is KEY refused", "密钥KEY无效", '{"a":"KEY"}', "https://a.com/KEY/b?c=KEY"])
@@ -73,7 +77,7 @@ it.each([
 
 it.each([
   "sk-learn vs task-scheduler-windows-11",
-  "fc-barcelona-2026-season sk-hynix jina_reader pplx-api",
+  "fc-barcelona-2026-season sk-hynix jina_reader pplx-api keen_observer",
   "absa-bank-south-africa-annual-results",
   "AbstractSingletonProxyFactoryBean Donaudampfschifffahrtsgesellschaftskapitän",
   "https://a.com/blog/the-10-best-ways-to-read-a-tide-table-24/",

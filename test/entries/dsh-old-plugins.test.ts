@@ -66,9 +66,9 @@ describe("dsh-web-search-opencode", () => {
 
   it.each([
     [{ searchType: "fast" }, "web_search_advanced_exa", { type: "fast" }],
-    [{ searchType: "deep" }, "web_search_exa", {}],
+    [{ searchType: "deep" }, "web_search_advanced_exa", {}],
     [{ livecrawl: "preferred" }, "web_search_advanced_exa", { maxAgeHours: 0 }],
-    [{ livecrawl: "fallback", searchType: "auto" }, "web_search_exa", {}],
+    [{ livecrawl: "fallback", searchType: "auto" }, "web_search_advanced_exa", {}],
   ])("%j is sent as what Exa has today", async (config, tool, args) => {
     await (await mountDsh({ provider: "exa", ...config })).search()
     expect(last()).toMatchObject({ tool, args })

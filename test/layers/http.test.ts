@@ -58,7 +58,7 @@ describe.each([
     await searcher("exa")()
     const { headers, target } = await up.requested("exa")
     expect(headers).toMatchObject({ "user-agent": expect.stringMatching(/^searchlayer\/\d/), "x-api-key": KEY })
-    expect(target).toBe("/mcp")
+    expect(target).toBe("/mcp?tools=web_search_advanced_exa")
     expect(Object.keys(headers).filter((name) => /authorization|traceparent|b3/.test(name))).toEqual([])
   })
 
@@ -91,15 +91,15 @@ describe.each([
 
   it("takes the reply of a stream that stays open, split inside a character", async () => {
     const body = Buffer.from(
-      `: keepalive\r\n\r\ndata: {"method":"notifications/message"}\n\n${readSample("exa/search-ok").body}`,
+      `: keepalive\r\n\r\ndata: {"method":"notifications/message"}\n\n${readSample("exa/advanced-ok").body}`,
     )
-    const cut = body.indexOf("潮") + 1
+    const cut = body.indexOf("潮汐") + 1
     up.on("exa", (_, response) => {
       response
         .writeHead(200, { "content-type": "text/event-stream" })
         .write(body.subarray(0, cut), () => response.write(body.subarray(cut)))
     })
-    expect((await searcher("exa")()).results[1]?.title).toBe("潮汐是怎样形成的")
+    expect((await searcher("exa")()).results[1]?.text).toMatch(/^潮汐主要由/)
   })
 
   it("unzips a reply, and refuses one that unzips past 16 MB", async () => {

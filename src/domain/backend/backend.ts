@@ -85,6 +85,8 @@ export interface Backend<Options = VendorOptions> {
   readonly key?: {
     /** The usual environment variable. */
     readonly variable?: string
+    /** What its keys look like, unless `maskKeys` knows that shape already. Built-in backends' are masked wherever they stand. */
+    readonly pattern?: RegExp
     /** The header that carries it bare. By default it goes in `Authorization`, after `Bearer`. */
     readonly header?: string
     /** The variables that point the vendor's own clients elsewhere. When one names another host, a found key is left alone. */

@@ -2,18 +2,31 @@ import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import type { Answer } from "./backend.ts"
 import { reader } from "../input/json.ts"
+import { version } from "../version.ts"
 import { kindOfStatus, refusal, type Refusal, unreadable, type WireReply, type WireRequest } from "./wire.ts"
 import { Figure, maybe, Rows, Text } from "./rows.ts"
 
 const isReply = (message: unknown): boolean =>
   Predicate.hasProperty(message, "result") || Predicate.hasProperty(message, "error")
 
-/** One tool call. Exa and Parallel need no handshake, so it is a single POST. */
-export const callTool = (name: string, args: object, headers?: WireRequest["headers"]): WireRequest => ({
+const post = (message: object, headers?: WireRequest["headers"]): WireRequest => ({
   headers: { accept: "application/json, text/event-stream", ...headers },
-  body: { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } },
+  body: { jsonrpc: "2.0", ...message },
   endsAt: isReply,
 })
+
+/** One tool call. Most servers need no handshake before it. */
+export const callTool = (name: string, args: object, headers?: WireRequest["headers"]): WireRequest =>
+  post({ id: 1, method: "tools/call", params: { name, arguments: args } }, headers)
+
+/** The two steps of the handshake. */
+export const initialize: WireRequest = post({
+  id: 1,
+  method: "initialize",
+  params: { protocolVersion: "2024-11-05", capabilities: {}, clientInfo: { name: "searchlayer", version } },
+})
+export const initialized = (session: WireRequest["headers"]): WireRequest =>
+  post({ method: "notifications/initialized" }, session)
 
 const readMessage = reader(
   Schema.Struct({

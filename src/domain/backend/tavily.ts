@@ -49,10 +49,10 @@ export type TavilyExtractInput = typeof TavilyExtractInput.Type
 export const TavilyCrawlInput = Schema.Struct({
   url: text("Where to start"),
   instructions: Schema.optionalKey(text("What to look for")),
-  max_depth: count(5, "Links to follow from the start, 1-5"),
-  max_breadth: count(500, "Links to follow on each page, 1-500"),
-  limit: count(500, "Most pages, 1-500 (50)"),
-  allow_external: flag("Include other sites"),
+  max_depth: count(5, "Links to follow from the start, 1-5 (default: 1)"),
+  max_breadth: count(500, "Links to follow on each page, 1-500 (default: 20)"),
+  limit: count(500, "Most pages, 1-500 (default: 50)"),
+  allow_external: flag("Include other sites (default: false)"),
   max_tokens,
 })
 /** The arguments of a Tavily crawl or map. */

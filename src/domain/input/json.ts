@@ -12,10 +12,15 @@ const decodeJson = reader(Schema.fromJsonString(Schema.Unknown))
 // 16 MB of `{},` would take gigabytes once parsed.
 const MOST_BRACKETS = 500_000
 
+/** Those within strings are a page's text, and take no room of their own. */
 const hasTooManyBrackets = (text: string): boolean => {
-  let count = 0
-  for (const bracket of text.length > MOST_BRACKETS ? "{[" : "") {
-    for (let at = text.indexOf(bracket); at !== -1; at = text.indexOf(bracket, at + 1)) count++
+  if (text.length <= MOST_BRACKETS) return false
+  let [count, isInString] = [0, false]
+  for (let at = 0; at < text.length && count <= MOST_BRACKETS; at++) {
+    const character = text[at]
+    if (character === "\\") at++
+    else if (character === '"') isInString = !isInString
+    else if (!isInString && (character === "{" || character === "[")) count++
   }
   return count > MOST_BRACKETS
 }

@@ -22,17 +22,20 @@ export interface Decoded<Args> {
   readonly ignored: ReadonlyArray<string>
 }
 
-const published = ({ type, description, properties, required, items, anyOf, enum: choices }: Shape): Shape => ({
-  ...(type && { type }),
-  ...(anyOf && { anyOf: anyOf.map(published) }),
-  ...(choices && { enum: choices }),
-  ...(items && { items: published(items) }),
-  ...(properties && {
-    properties: Object.fromEntries(Object.entries(properties).map(([name, shape]) => [name, published(shape)])),
-  }),
-  ...(required && { required }),
-  ...(description && { description }),
-})
+// Gemini on Vertex refuses a whole request if `anyOf` has any key beside it, so each branch takes the description.
+const published = ({ type, description, properties, required, items, anyOf, enum: choices }: Shape): Shape =>
+  anyOf
+    ? { anyOf: anyOf.map((branch) => published({ ...(description && { description }), ...branch })) }
+    : {
+        ...(type && { type }),
+        ...(choices && { enum: choices }),
+        ...(items && { items: published(items) }),
+        ...(properties && {
+          properties: Object.fromEntries(Object.entries(properties).map(([name, shape]) => [name, published(shape)])),
+        }),
+        ...(required && { required }),
+        ...(description && { description }),
+      }
 
 export const parameters = <Args>(schema: Schema.Codec<Args, unknown>): Parameters<Args> => {
   let known: Shape | undefined

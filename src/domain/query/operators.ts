@@ -10,6 +10,7 @@ export interface Operators {
   readonly exclude: ReadonlyArray<string>
   readonly after: ReadonlyArray<string>
   readonly before: ReadonlyArray<string>
+  /** As they were typed. */
   readonly languages: ReadonlyArray<string>
   /** What looked like an operator but had no usable value, and so stays among the words. */
   readonly unread: ReadonlyArray<string>
@@ -41,7 +42,7 @@ export const readOperators = (line: string): Operators => {
     if (name === "-site") return [found.exclude, sites(value)]
     if (name === "after") return [found.after, [parseDay(value)?.day]]
     if (name === "before") return [found.before, [parseLastDay(value)]]
-    return [found.languages, value.split(",").map(parseLanguage)]
+    return [found.languages, value.split(",").map((tag) => parseLanguage(tag) && tag)]
   }
 
   const marked = line.replace(PHRASE_OR_OPERATOR, (whole, name: string | undefined, value: string) => {

@@ -3,7 +3,7 @@ import * as Schema from "effect/Schema"
 import { parseDay, parseLastDay } from "../text/dates.ts"
 import { InvalidArguments } from "../errors.ts"
 import { limits } from "../limits.ts"
-import { parseCountry, parseLanguage } from "./locale.ts"
+import { parseCountry, parseLanguage, parseLocale } from "./locale.ts"
 import { readOperators } from "./operators.ts"
 import { flatten } from "../text/clean.ts"
 import { quote } from "../text/mask.ts"
@@ -22,7 +22,7 @@ export interface Filters {
   /** Published on or before this day, as `YYYY-MM-DD`. */
   readonly before?: string | undefined
   readonly recency?: Recency | undefined
-  /** An ISO 639-1 code, such as `zh`. */
+  /** An ISO 639-1 code such as `zh`, or a tag such as `zh-TW`. */
   readonly language?: string | undefined
   /** A two-letter code, such as `DE`. */
   readonly country?: string | undefined
@@ -45,7 +45,7 @@ export const filterFields = {
 export interface Query extends Sites {
   /** The query without its operators. Phrases and `-word` stay as typed. */
   readonly words: string
-  /** The query as typed, when its operators are the only filters. */
+  /** The query as typed, when its operators are the only filters and its languages are bare codes. */
   readonly typed?: string | undefined
   readonly count: number
   /** The first day of publication, as `YYYY-MM-DD`. */
@@ -54,7 +54,10 @@ export interface Query extends Sites {
   readonly before?: string | undefined
   /** Set when it says the same as `after`, for vendors that prefer this form. */
   readonly recency?: Recency | undefined
+  /** ISO 639-1 codes. */
   readonly languages: ReadonlyArray<string>
+  /** The one language with its region, such as `zh-TW`, if it was given with a region or a script. */
+  readonly locale?: string | undefined
   readonly country?: string | undefined
 }
 
@@ -112,7 +115,11 @@ const readFilters = (filters: Filters): Result.Result<Given, InvalidArguments> =
     exclude: readDomains(filters.excludeDomains),
     after: readField(filters.after, (text) => parseDay(text)?.day, date),
     before: readField(filters.before, parseLastDay, date),
-    language: readField(filters.language, parseLanguage, "a language. Send a two-letter code such as zh or en"),
+    language: readField(
+      filters.language,
+      (tag) => parseLanguage(tag) && tag,
+      "a language. Send a two-letter code such as zh or en",
+    ),
     country: readField(country, parseCountry, "a country. Send a two-letter code such as US"),
   })
 }
@@ -166,17 +173,19 @@ export const parseQuery = (
       return { notes: [`Nothing was searched: no day is both after ${after} and before ${before}.`] }
     }
     const outside = [recency, ...Object.values(given), context.sites.include, context.sites.exclude]
+    const tags = typed.languages.length > 0 || given.language === undefined ? typed.languages : [given.language]
+    const locales = new Set(tags.map(parseLocale))
     const query: Query = {
       words,
-      typed: outside.some((filter) => filter?.length) ? undefined : line,
+      typed: outside.some((filter) => filter?.length) || tags.some((tag) => tag.length > 2) ? undefined : line,
       count: context.count,
       include,
       exclude,
       after,
       before,
       recency: after === recent && before === undefined ? recency : undefined,
-      languages:
-        typed.languages.length > 0 || given.language === undefined ? [...new Set(typed.languages)] : [given.language],
+      languages: [...new Set(tags.flatMap((tag) => parseLanguage(tag) ?? []))],
+      locale: locales.size === 1 ? [...locales][0] : undefined,
       country: given.country,
     }
     return {

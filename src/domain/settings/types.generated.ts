@@ -59,7 +59,7 @@ export type VendorSettings = {
   readonly exa: {
     /** Exa's kind of search. */
     readonly type?: "auto" | "lite" | "fast" | "instant" | undefined
-    /** Crawl a page anew when Exa's copy is older. 0: always; -1: never. */
+    /** Crawl a page anew when Exa's copy is older. 0: always; -1: never; over 720 counts as 720. */
     readonly maxAgeHours?: number | undefined
   }
   readonly parallel: {
@@ -84,6 +84,16 @@ export type VendorSettings = {
   readonly perplexity: {}
   readonly firecrawl: {}
   readonly jina: {}
+  readonly zhipu: {
+    /** The key's site: bigmodel (the default, with ZHIPU_API_KEY) or zai (with ZAI_API_KEY). */
+    readonly site?: "bigmodel" | "zai" | undefined
+    /** The key is a Coding Plan's: draw on the plan, not on the account's balance. */
+    readonly codingPlan?: boolean | undefined
+  }
+  readonly baidu: {}
+  readonly doubao: {}
+  readonly keenable: {}
+  readonly anysearch: {}
   readonly direct: {
     /** Private hosts or addresses that it may open, on any port. */
     readonly privateHosts?: ReadonlyArray<string> | undefined
@@ -105,6 +115,11 @@ export type SettingsOnly = {
   readonly perplexity: never
   readonly firecrawl: never
   readonly jina: never
+  readonly zhipu: "site" | "codingPlan"
+  readonly baidu: never
+  readonly doubao: never
+  readonly keenable: never
+  readonly anysearch: never
   readonly direct: "privateHosts" | "trustProxy"
 }
 

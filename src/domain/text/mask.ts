@@ -1,4 +1,5 @@
 import { flatten, shorten } from "./clean.ts"
+import vendorKeyPatterns from "./key-patterns.generated.json" with { type: "json" }
 
 const anyOf = (flags: string, ...shapes: ReadonlyArray<RegExp>): RegExp =>
   new RegExp(shapes.map((shape) => shape.source).join("|"), flags)
@@ -6,16 +7,14 @@ const anyOf = (flags: string, ...shapes: ReadonlyArray<RegExp>): RegExp =>
 // `{n,}` would overflow the stack on a run of megabytes, as `+` does not.
 const KEY_SHAPES = anyOf(
   "g",
-  /(?:tvly|TVLY)-[\w-]+/,
-  // These prefixes also start ordinary words: sk-learn, fc-barcelona, jina_reader.
-  /(?<![A-Za-z])(?:sk|pplx)-(?=[\w-]{12}|[\w-]{0,9}\d{3})[\w-]+/,
-  /(?<![A-Za-z])(?:fc-|jina_)(?=[\w-]{0,24}(?:[A-Za-z\d]{16}|\d{6}))[\w-]+/,
-  /BSA[\w-]{15}[\w-]+/,
-  // Exa's are UUIDs.
+  ...vendorKeyPatterns.map((source) => new RegExp(source)),
+  // The shapes below belong to no one vendor. This prefix also starts ordinary words, such as sk-learn.
+  /(?<![A-Za-z])sk-(?=[\w-]{12}|[\w-]{0,9}\d{3})[\w-]+/,
+  // A UUID.
   /[\dA-Fa-f]{8}(?:-[\dA-Fa-f]{4}){3}-[\dA-Fa-f]{12}/,
-  // Parallel's are forty characters of base64url. A slug has no capital in the middle of a word.
+  // Forty characters of base64url. A slug has no capital in the middle of a word.
   /(?<![\w-])(?=[\w-]{0,38}[a-z\d][A-Z])[\w-]{40}(?![\w-])/,
-  // Serper's are bare hex. A long word or identifier has no digit.
+  // Bare hex, or letters and digits. A long word or identifier has no digit.
   /(?<![A-Za-z\d])(?=[A-Za-z]*\d)[A-Za-z\d]{31}[A-Za-z\d]+/,
 )
 

@@ -2,11 +2,10 @@ import * as Schema from "effect/Schema"
 import type { Backend } from "../../domain/backend/backend.ts"
 import { reader } from "../../domain/input/json.ts"
 import { kindOfStatus, overHttp, refusal, refusalOfStatus, unreadable } from "../../domain/backend/wire.ts"
-import { applied, dateRange, excludedDomains, includedDomains } from "../../domain/backend/filters.ts"
+import { applied, dateRange, fitTo, ONE_SPAN } from "../../domain/backend/filters.ts"
 import { firstText, Rows, rowsReader, Text } from "../../domain/backend/rows.ts"
 
-const MOST_DOMAINS = 100
-const FRESHNESS = { day: "oneDay", week: "oneWeek", month: "oneMonth", year: "oneYear" }
+const CAPACITY = { included: 100, excluded: 100, results: 50 }
 
 const readCode = reader(Schema.Struct({ code: Schema.Union([Schema.Int, Schema.FiniteFromString]) }))
 const readBody = reader(
@@ -47,19 +46,23 @@ export const bocha: Backend = {
       price: () => ({ usd: 0.005 }),
       medianMs: () => 1_000,
       filters: (query) =>
-        applied({ include: includedDomains(query, MOST_DOMAINS), exclude: true, after: true, before: true }),
+        applied({ include: fitTo(query, CAPACITY).include, exclude: true, after: true, before: true }),
       run: overHttp({
-        request: (query, { now }) => ({
-          path: "/v1/web-search",
-          body: {
-            query: query.words,
-            summary: true,
-            count: query.count,
-            freshness: query.recency ? FRESHNESS[query.recency] : dateRange(query, now)?.join(".."),
-            include: includedDomains(query, MOST_DOMAINS)?.join("|"),
-            exclude: excludedDomains(query, MOST_DOMAINS)?.join("|"),
-          },
-        }),
+        request: (query, { now }) => {
+          const { text, count, include, exclude } = fitTo(query, CAPACITY)
+          const freshness = query.recency ? ONE_SPAN[query.recency] : dateRange(query, now)?.join("..")
+          return {
+            path: "/v1/web-search",
+            body: {
+              query: text,
+              summary: true,
+              count,
+              freshness,
+              include: include?.join("|"),
+              exclude: exclude?.join("|"),
+            },
+          }
+        },
         read: ({ json }) => {
           const code = readCode(json)?.code
           if (code === undefined) return unreadable

@@ -1,9 +1,8 @@
-import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import type { Answer, Backend, Cost, Operation } from "../../domain/backend/backend.ts"
+import type { Answer, Backend, Cost } from "../../domain/backend/backend.ts"
 import { parseJson, reader } from "../../domain/input/json.ts"
 import type { Hits } from "../../domain/backend/operations.ts"
-import { filtersOf, type Query } from "../../domain/query/query.ts"
+import type { Query } from "../../domain/query/query.ts"
 import { setting, wholeBetween } from "../../domain/settings/settings.ts"
 import { SECOND } from "../../domain/time.ts"
 import {
@@ -16,8 +15,9 @@ import {
   type WireReply,
   type WireRequest,
 } from "../../domain/backend/wire.ts"
-import { readPageText, readSearchText } from "./exa-layouts.ts"
-import { excludedDomains, includedDomains } from "../../domain/backend/filters.ts"
+import { flatten, shorten } from "../../domain/text/clean.ts"
+import type { Hit } from "../../domain/results/results.ts"
+import { applied, fitTo, type Fitted } from "../../domain/backend/filters.ts"
 import { callTool, readTool, reportedStatus, type ToolResult } from "../../domain/backend/mcp.ts"
 import {
   Charge,
@@ -32,30 +32,37 @@ import {
   Texts,
 } from "../../domain/backend/rows.ts"
 
-const ADVANCED = "web_search_advanced_exa"
+// Exa's default tool answers in unescaped text, where a page can pass for any other result. This one answers in JSON.
+const SEARCH_TOOL = "web_search_advanced_exa"
+const MOST_AGE_HOURS = 720
 const PAGE_CHARACTERS = 200_000
 
 const options = {
   type: setting(Schema.Literals(["auto", "lite", "fast", "instant"]), "Exa's kind of search."),
-  maxAgeHours: setting(wholeBetween(-1, 8760), "Crawl a page anew when Exa's copy is older. 0: always; -1: never."),
+  maxAgeHours: setting(
+    wholeBetween(-1, 8760),
+    "Crawl a page anew when Exa's copy is older. 0: always; -1: never; over 720 counts as 720.",
+  ),
 }
 type Options = Schema.Struct<typeof options>["Type"]
 
-/** Filters and options exist only on the advanced tool. */
-const isAdvanced = (query: Query, { type = "auto", maxAgeHours }: Options): boolean =>
-  type !== "auto" || maxAgeHours !== undefined || filtersOf(query).some((filter) => filter !== "language")
+/** Each result past ten is charged for, so a search is widened to twenty and no further. */
+const fitted = (query: Query): Fitted =>
+  fitTo(query, { included: 1_200, excluded: 1_200, results: Math.max(query.count, 20) })
 
-const plainRequest = ({ words, count }: Query): WireRequest =>
-  callTool("web_search_exa", { query: words, objective: words, numResults: count })
+// Exa's own way to write a category into a query.
+const CATEGORY = /(?:^| )category:(news|company|people|publication|personal site)(?= |$)/i
 
-const advancedRequest = (query: Query, options: Options): WireRequest => {
+const searchRequest = (query: Query, { type, maxAgeHours }: Options): WireRequest => {
+  const { text, count, include, exclude } = fitted(query)
   const args = {
-    query: query.words,
-    numResults: query.count,
-    type: options.type,
-    maxAgeHours: options.type === "lite" ? undefined : options.maxAgeHours,
-    includeDomains: includedDomains(query, 1200),
-    excludeDomains: excludedDomains(query, 1200),
+    query: text.replace(CATEGORY, "").trim() || text,
+    category: CATEGORY.exec(text)?.[1]?.toLowerCase(),
+    numResults: count,
+    type,
+    maxAgeHours: type === "lite" ? undefined : maxAgeHours && Math.min(maxAgeHours, MOST_AGE_HOURS),
+    includeDomains: include,
+    excludeDomains: exclude,
     startPublishedDate: query.after,
     endPublishedDate: query.before,
     userLocation: query.country,
@@ -64,7 +71,7 @@ const advancedRequest = (query: Query, options: Options): WireRequest => {
     highlightsMaxCharacters: 3_000,
     textMaxCharacters: 1,
   }
-  return { ...callTool(ADVANCED, args), params: { tools: ADVANCED } }
+  return { ...callTool(SEARCH_TOOL, args), params: { tools: SEARCH_TOOL } }
 }
 
 // The keyless limit may come with no error flag at all. Only the very start counts: a result may quote it.
@@ -84,15 +91,16 @@ const refused = (reply: WireReply): Refusal =>
     ? refusalOfStatus(reply, "bad-request")
     : refusalWithWait(reply, (Number(reply.headers["x-ratelimit-reset"]) - reply.receivedAt) / SECOND)
 
-const readAdvancedBody = reader(
+const readBody = reader(
   Schema.Struct({
     requestId: Text,
+    notices: Texts,
     error: Schema.optionalKey(Schema.Null),
     results: Schema.optionalKey(Rows),
     costDollars: maybe(Schema.Struct({ total: maybe(Charge) })),
   }),
 )
-const readAdvancedRows = rowsReader(
+const readRows = rowsReader(
   Schema.Struct({ url: Schema.String, title: Text, publishedDate: Text, highlights: Texts, summary: Text, text: Text }),
   ({ url, title, publishedDate, highlights, summary, text = "" }) => ({
     url,
@@ -102,35 +110,33 @@ const readAdvancedRows = rowsReader(
   }),
 )
 
-const readSearch = ({ text }: ToolResult): Answer<Hits> | Refusal => {
-  const body = text.startsWith("{") ? readAdvancedBody(parseJson(text)) : undefined
-  if (body !== undefined) {
-    const usd = body.costDollars?.total
-    // With no hits, `results` is missing.
-    return readAdvancedRows(body.results ?? (body.requestId ? [] : undefined), usd === undefined ? undefined : { usd })
-  }
-  const hits = readSearchText(text)
-  return hits ? { value: { hits } } : unreadable
+const noteOf = (notice: string): string => `exa says of this search: "${shorten(flatten(notice.slice(0, 1_000)), 200)}"`
+
+const readSearch = (whole: string): Answer<Hits> | Refusal => {
+  // Notices come in the JSON, or as lines before a sentence.
+  const [head = ""] = /^(?:Note: .*\n+){0,20}/.exec(whole) ?? []
+  const text = whole.slice(head.length)
+  const body = readBody(parseJson(text))
+  // With no hits, `results` is missing.
+  const isEmpty = Boolean(body?.requestId) || text.startsWith("No search results found")
+  const usd = body?.costDollars?.total
+  const result = readRows(body?.results ?? (isEmpty ? [] : undefined), usd === undefined ? undefined : { usd })
+  const notices = [...head.split(/^Note: /m), ...(body?.notices ?? [])].flatMap((notice) => notice?.trim() || [])
+  return "_tag" in result ? result : { ...result, value: { ...result.value, notes: notices.slice(0, 3).map(noteOf) } }
 }
 
-const searchPrice = ({ count }: Query, { type }: Options): Cost => ({
-  usd: (type === "lite" ? 0.004 : 0.007) + Math.max(0, count - 10) * 0.001,
-})
+// A title now and then runs over a few lines.
+const PAGE_HEAD = /^# ([^\n]*(?:\n(?!URL:)[^\n]+){0,3})\nURL: [^\n]*(?:\nPublished: ([^\n]*))?(?:\nAuthor:[^\n]*)?/
 
-const searchWith = (request: (query: Query, options: Options) => WireRequest): Operation<Query, Hits, Options>["run"] =>
-  overHttp({
-    request: (query, { options }) => request(query, options),
-    read: (reply) => readTool(reply, classify, (result) => freeLimit(result.text, result.meta) ?? readSearch(result)),
-    refused,
-  })
+/** Only one page is ever asked for, so all that follows its header is its text. */
+export const readPageText = (text: string, url: string): Hit | undefined => {
+  const [head, title, publishedAt] = PAGE_HEAD.exec(text) ?? []
+  if (head === undefined) return undefined
+  return { url, title: title === "(no title)" ? undefined : title, publishedAt, text: text.slice(head.length) }
+}
 
-const search: Operation<Query, Hits, Options>["run"] = Effect.fnUntraced(function* (query, call) {
-  if (isAdvanced(query, call.options)) return yield* searchWith(advancedRequest)(query, call)
-  const plain = yield* searchWith(plainRequest)(query, call)
-  // More records than were asked for: some page imitates the layout, and only the advanced tool's JSON can tell which.
-  // With a key the second call would be paid for with no reservation, and any page could make us pass a cap.
-  const isForged = plain.value.hits.length > query.count
-  return isForged && call.key === undefined ? yield* searchWith(advancedRequest)(query, call) : plain
+const searchPrice = (query: Query, { type }: Options): Cost => ({
+  usd: (type === "lite" ? 0.004 : 0.007) + Math.max(0, fitted(query).count - 10) * 0.001,
 })
 
 /** Exa's hosted MCP server, with a key or without. */
@@ -141,7 +147,12 @@ export const exa: Backend<Options> = {
   baseUrl: "https://mcp.exa.ai/mcp",
   signupUrl: "https://dashboard.exa.ai/api-keys",
   freeKey: "$10 of credit a month, no card",
-  key: { variable: "EXA_API_KEY", header: "x-api-key" },
+  key: {
+    variable: "EXA_API_KEY",
+    header: "x-api-key",
+    endpointVariables: ["EXA_BASE_URL"],
+    otherHosts: ["api.exa.ai"],
+  },
   keyless: { allowance: "about 50 calls a day", byDefault: true, pace: { calls: 2, perMs: SECOND } },
   options,
   operations: {
@@ -149,8 +160,13 @@ export const exa: Backend<Options> = {
       keyless: true,
       price: (query, { options }) => searchPrice(query, options),
       medianMs: (_, { options }) => (options.maxAgeHours === 0 ? 2_500 : 1_000),
-      filters: () => ["include", "exclude", "after", "before", "country"],
-      run: search,
+      filters: (query) =>
+        applied({ include: fitted(query).include, exclude: true, after: true, before: true, country: true }),
+      run: overHttp({
+        request: (query, { options }) => searchRequest(query, options),
+        read: (reply) => readTool(reply, classify, ({ text, meta }) => freeLimit(text, meta) ?? readSearch(text)),
+        refused,
+      }),
     },
     read: {
       keyless: true,

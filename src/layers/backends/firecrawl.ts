@@ -1,21 +1,13 @@
 import * as Schema from "effect/Schema"
 import type { Backend, Cost } from "../../domain/backend/backend.ts"
 import { reader } from "../../domain/input/json.ts"
-import { fitQuery } from "../../domain/query/operators.ts"
 import type { Query } from "../../domain/query/query.ts"
 import { MINUTE, SECOND } from "../../domain/time.ts"
-import {
-  overHttp,
-  type Refusal,
-  refusalOfStatus,
-  refusalWithWait,
-  unreadable,
-  type WireReply,
-} from "../../domain/backend/wire.ts"
-import { applied, dateRange, excludedDomains, includedDomains, usDate } from "../../domain/backend/filters.ts"
+import { overHttp, type Refusal, refusalWithWait, unreadable, type WireReply } from "../../domain/backend/wire.ts"
+import { applied, dateRange, fitTo, usDate } from "../../domain/backend/filters.ts"
 import { Charge, Figure, maybe, page, pageFailed, Rows, rowsReader, Text } from "../../domain/backend/rows.ts"
 
-const MOST_DOMAINS = 100
+const CAPACITY = { included: 100, excluded: 100, results: 50, characters: 500 }
 
 const credits = (count: number): Cost => ({ credits: count, usd: count * 0.0038 })
 
@@ -44,16 +36,27 @@ const readScrape = reader(
     data: Schema.Struct({ markdown: Text, metadata: maybe(Schema.Struct({ title: Text, statusCode: Figure })) }),
   }),
 )
-const readLimit = reader(Schema.Struct({ success: Schema.Literal(false), error: Text, retry_after_seconds: Figure }))
+const readFailure = reader(
+  Schema.Struct({ success: Schema.Literal(false), code: Text, error: Text, retry_after_seconds: Figure }),
+)
 
 // The keyless limit has been seen under a 200 as well as a 429.
 const keylessLimit = (reply: WireReply): Refusal | undefined => {
-  const { retry_after_seconds: seconds, error } = readLimit(reply.json) ?? {}
+  const { retry_after_seconds: seconds, error } = readFailure(reply.json) ?? {}
   const isLimit = seconds !== undefined || error?.includes("keyless free tier rate limit")
   return isLimit ? refusalWithWait(reply, seconds, "rate-limited") : undefined
 }
 
-/** Firecrawl's search and scrape. It is asked without a key only when `use` names it. */
+/** A page's own faults come under 200, 403, 408 and 500, and a scrape that failed has a code of its own. */
+const scrapeRefused = (reply: WireReply): Refusal | undefined => {
+  const { code, error } = readFailure(reply.json) ?? {}
+  const isThePage =
+    reply.status === 408 || code?.startsWith("SCRAPE_") || error?.includes("we do not support this site")
+  if (!isThePage) return keylessLimit(reply)
+  return code === "SCRAPE_DNS_RESOLUTION_ERROR" ? { ...pageFailed, detail: "its host has no address" } : pageFailed
+}
+
+/** Firecrawl's search and scrape. It is asked without a key only when the settings name it. */
 export const firecrawl: Backend = {
   id: "firecrawl",
   label: "Firecrawl",
@@ -61,18 +64,22 @@ export const firecrawl: Backend = {
   baseUrl: "https://api.firecrawl.dev",
   signupUrl: "https://www.firecrawl.dev/app/api-keys",
   freeKey: "1,000 credits a month",
-  key: { variable: "FIRECRAWL_API_KEY", endpointVariables: ["FIRECRAWL_API_URL"] },
+  key: {
+    variable: "FIRECRAWL_API_KEY",
+    pattern: /(?<![A-Za-z])fc-(?=[\w-]{0,24}(?:[A-Za-z\d]{16}|\d{6}))[\w-]+/,
+    endpointVariables: ["FIRECRAWL_API_URL"],
+  },
   selfHostable: true,
   keyless: { allowance: "about 45 searches a day", waitMs: 5 * MINUTE },
   waitMs: 6 * SECOND,
   operations: {
     search: {
       keyless: true,
-      price: ({ count }) => credits(2 * Math.ceil(count / 10)),
+      price: (query) => credits(2 * Math.ceil(fitTo(query, CAPACITY).count / 10)),
       medianMs: () => 2_200,
       filters: (query) =>
         applied({
-          include: includedDomains(query, MOST_DOMAINS),
+          include: fitTo(query, CAPACITY).include,
           exclude: true,
           after: true,
           before: true,
@@ -80,14 +87,14 @@ export const firecrawl: Backend = {
         }),
       run: overHttp({
         request: (query, { now }) => {
-          const includeDomains = includedDomains(query, MOST_DOMAINS)
+          const { text, count, include, exclude } = fitTo(query, CAPACITY)
           return {
             path: "/v2/search",
             body: {
-              query: fitQuery(query.words, [], 500),
-              limit: query.count,
+              query: text,
+              limit: count,
               // It takes one list or the other.
-              ...(includeDomains ? { includeDomains } : { excludeDomains: excludedDomains(query, MOST_DOMAINS) }),
+              ...(include ? { includeDomains: include } : { excludeDomains: exclude }),
               tbs: timeFilter(query, now),
               country: query.country,
             },
@@ -110,13 +117,13 @@ export const firecrawl: Backend = {
         request: ({ url }) => ({ path: "/v2/scrape", body: { url, formats: ["markdown"] } }),
         read: (reply, { url }) => {
           const data = readScrape(reply.json)?.data
-          if (data === undefined) return keylessLimit(reply) ?? unreadable
+          if (data === undefined) return scrapeRefused(reply) ?? unreadable
           // The status is the target page's own.
           return (data.metadata?.statusCode ?? 200) >= 400
             ? pageFailed
             : page({ url, title: data.metadata?.title, text: data.markdown ?? "" })
         },
-        refused: (reply) => (reply.status === 408 ? refusalOfStatus(reply, "page-failed") : keylessLimit(reply)),
+        refused: scrapeRefused,
       }),
     },
   },

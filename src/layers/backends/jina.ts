@@ -10,6 +10,7 @@ import {
   refusalWithWait,
   unreadable,
   type WireReply,
+  type WireRequest,
 } from "../../domain/backend/wire.ts"
 import { Figure, page, pageFailed, Text } from "../../domain/backend/rows.ts"
 
@@ -43,7 +44,11 @@ const refused = (reply: WireReply): Refusal => {
   return isThePage ? refusalOfStatus(reply, "page-failed") : refusalWithWait(reply, retryAfter)
 }
 
-/** Jina Reader, for reading only. It is asked without a key only when `use` names it. */
+/** A GET would lose the fragment by which a single-page app picks its page. */
+const requestFor = (url: string): WireRequest =>
+  /#[/!]./.test(url) ? { path: "/", body: new URLSearchParams({ url }) } : { path: `/${url.replace(/#.*/, "")}` }
+
+/** Jina Reader, for reading only. It is asked without a key only when the settings name it. */
 export const jina: Backend = {
   id: "jina",
   label: "Jina",
@@ -51,7 +56,7 @@ export const jina: Backend = {
   baseUrl: "https://r.jina.ai",
   signupUrl: "https://jina.ai/reader",
   freeKey: "10 million tokens, once",
-  key: { variable: "JINA_API_KEY" },
+  key: { variable: "JINA_API_KEY", pattern: /(?<![A-Za-z])jina_(?=[\w-]{0,24}(?:[A-Za-z\d]{16}|\d{6}))[\w-]+/ },
   keyless: { allowance: "20 pages a minute", pace: { calls: 20, perMs: MINUTE }, waitMs: 3 * SECOND },
   operations: {
     read: {
@@ -60,7 +65,7 @@ export const jina: Backend = {
       price: () => ({ usd: 0.00025 }),
       medianMs: () => 4_600,
       run: overHttp({
-        request: ({ url }) => ({ path: `/${url}`, headers: { accept: "text/plain" } }),
+        request: ({ url }) => ({ ...requestFor(url), headers: { accept: "text/plain" } }),
         read: (reply, { url }) => read(reply, url),
         refused,
       }),

@@ -8,7 +8,7 @@ import type { Query } from "../../domain/query/query.ts"
 import { setting } from "../../domain/settings/settings.ts"
 import { MINUTE } from "../../domain/time.ts"
 import { overHttp, refusal, type Refusal, type WireReply, type WireRequest } from "../../domain/backend/wire.ts"
-import { among, applied, excludedDomains, includedDomains } from "../../domain/backend/filters.ts"
+import { among, applied, dotted, fitTo } from "../../domain/backend/filters.ts"
 import { callTool, readTool, reportedStatus } from "../../domain/backend/mcp.ts"
 import { Charge, firstText, joinExcerpts, page, Rows, rowsReader, Text, Texts } from "../../domain/backend/rows.ts"
 
@@ -27,7 +27,8 @@ const modeOf = ({ key, options }: Access<Options>): keyof typeof MEDIAN_MS => (k
 let session: string | undefined
 const sessionOf = ({ key }: Access<Options>): string | undefined => (key ? undefined : (session ??= randomUUID()))
 
-const MOST_DOMAINS = 200
+// The two lists of domains share their 200.
+const CAPACITY = { included: 200, excluded: 200, results: 20, suffixes: true }
 // Parallel ignores any other country.
 const COUNTRIES =
   "AR AT AU BE BR CA CH CL CN DE DK ES FI FR GB GR HK ID IN IT JP KR MX MY NL NO NZ PH PL PT RU SA SE TR TW US ZA"
@@ -36,21 +37,18 @@ const COUNTRIES =
 const queryText = (query: Query, { key }: Access<Options>): string =>
   fitQuery(query.words, key ? [] : siteOperators(query), 200)
 
-/** A whole top-level domain is written `.gov`. */
-const dotted = (domain: string): string => (domain.includes(".") ? domain : `.${domain}`)
-
 /** Settings travel in a header, and only with a key. The legacy server would otherwise pick a mode at five times the price. */
 const configHeader = (query: Query, access: Access<Options>): WireRequest["headers"] => {
-  const include = includedDomains(query, MOST_DOMAINS)?.map(dotted)
+  const { count, include, exclude } = fitTo(query, CAPACITY)
   const sources = {
-    include_domains: include,
-    exclude_domains: excludedDomains(query, MOST_DOMAINS - (include?.length ?? 0))?.map(dotted),
+    include_domains: include?.map(dotted),
+    exclude_domains: exclude?.slice(0, CAPACITY.included - (include?.length ?? 0)).map(dotted),
     after_date: query.after,
   }
   const config = {
     mode: modeOf(access),
     advanced_settings: {
-      max_results: Math.min(query.count, 20),
+      max_results: count,
       source_policy: Object.values(sources).some(Boolean) ? sources : undefined,
       location: among(COUNTRIES, query.country)?.toLowerCase(),
     },
@@ -96,7 +94,11 @@ export const parallel: Backend<Options> = {
   colour: "#f59e0b",
   baseUrl: "https://search.parallel.ai/mcp",
   signupUrl: "https://platform.parallel.ai",
-  key: { variable: "PARALLEL_API_KEY" },
+  key: {
+    variable: "PARALLEL_API_KEY",
+    endpointVariables: ["PARALLEL_BASE_URL"],
+    otherHosts: ["api.parallel.ai", "mcp.parallel.ai"],
+  },
   keyless: { allowance: "about 10 searches in quick succession", byDefault: true, waitMs: 2 * MINUTE },
   options,
   operations: {
@@ -106,7 +108,7 @@ export const parallel: Backend<Options> = {
       medianMs: (_, access) => MEDIAN_MS[modeOf(access)],
       filters: (query, access) =>
         applied({
-          include: access.key ? includedDomains(query, MOST_DOMAINS) : keepsToSites(queryText(query, access), query),
+          include: access.key ? fitTo(query, CAPACITY).include : keepsToSites(queryText(query, access), query),
           exclude: true,
           after: access.key,
           country: access.key && among(COUNTRIES, query.country),

@@ -1,11 +1,30 @@
 import * as Schema from "effect/Schema"
 import type { Backend } from "../../domain/backend/backend.ts"
 import { reader } from "../../domain/input/json.ts"
+import type { Query } from "../../domain/query/query.ts"
 import { overHttp, refusalOfStatus } from "../../domain/backend/wire.ts"
-import { applied, excludedDomains, includedDomains, usDate } from "../../domain/backend/filters.ts"
+import { applied, fitTo, usDate } from "../../domain/backend/filters.ts"
 import { Rows, rowsReader, Text } from "../../domain/backend/rows.ts"
 
-const MOST_DOMAINS = 20
+const CAPACITY = { included: 20, excluded: 20, results: 20 }
+
+const searchBody = (query: Query): object => {
+  const { text, count, include, exclude } = fitTo(query, CAPACITY)
+  return {
+    query: text,
+    max_results: count,
+    // One list, which may not mix the two kinds.
+    search_domain_filter: include ?? exclude?.map((domain) => `-${domain}`),
+    ...(query.recency
+      ? { search_recency_filter: query.recency }
+      : {
+          search_after_date_filter: query.after && usDate(query.after),
+          search_before_date_filter: query.before && usDate(query.before),
+        }),
+    search_language_filter: query.languages.length > 0 ? query.languages : undefined,
+    country: query.country,
+  }
+}
 
 const readBody = reader(Schema.Struct({ results: Rows }))
 const readRows = rowsReader(Schema.Struct({ url: Schema.String, title: Text, snippet: Text, date: Text }), (row) => ({
@@ -23,14 +42,19 @@ export const perplexity: Backend = {
   colour: "#0e7490",
   baseUrl: "https://api.perplexity.ai",
   signupUrl: "https://console.perplexity.ai",
-  key: { variable: "PERPLEXITY_API_KEY", onlyWhenNamed: true },
+  key: {
+    variable: "PERPLEXITY_API_KEY",
+    pattern: /(?<![A-Za-z])pplx-(?=[\w-]{12}|[\w-]{0,9}\d{3})[\w-]+/,
+    endpointVariables: ["PERPLEXITY_BASE_URL"],
+    onlyWhenNamed: true,
+  },
   operations: {
     search: {
       price: () => ({ usd: 0.005 }),
       medianMs: () => 360,
       filters: (query) =>
         applied({
-          include: includedDomains(query, MOST_DOMAINS),
+          include: fitTo(query, CAPACITY).include,
           exclude: true,
           after: true,
           before: true,
@@ -38,25 +62,7 @@ export const perplexity: Backend = {
           country: true,
         }),
       run: overHttp({
-        request: (query) => ({
-          path: "/search",
-          body: {
-            query: query.words,
-            max_results: Math.min(query.count, 20),
-            // One list, which may not mix the two kinds.
-            search_domain_filter:
-              includedDomains(query, MOST_DOMAINS) ??
-              excludedDomains(query, MOST_DOMAINS)?.map((domain) => `-${domain}`),
-            ...(query.recency
-              ? { search_recency_filter: query.recency }
-              : {
-                  search_after_date_filter: query.after && usDate(query.after),
-                  search_before_date_filter: query.before && usDate(query.before),
-                }),
-            search_language_filter: query.languages.length > 0 ? query.languages : undefined,
-            country: query.country,
-          },
-        }),
+        request: (query) => ({ path: "/search", body: searchBody(query) }),
         read: ({ json }) => readRows(readBody(json)?.results),
         refused: (reply) => (isOutOfCredit(reply.json) ? refusalOfStatus(reply, "quota") : undefined),
       }),

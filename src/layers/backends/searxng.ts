@@ -7,8 +7,9 @@ import type { Hits } from "../../domain/backend/operations.ts"
 import { fitQuery, keepsToSites, siteOperators } from "../../domain/query/operators.ts"
 import type { Query } from "../../domain/query/query.ts"
 import { setting, wholeBetween } from "../../domain/settings/settings.ts"
+import { parseWebUrl } from "../../domain/text/url.ts"
 import { MINUTE } from "../../domain/time.ts"
-import { overHttp, refusal, refusalOfStatus } from "../../domain/backend/wire.ts"
+import { overHttp, refusal, type Refusal, refusalOfStatus, unreadable } from "../../domain/backend/wire.ts"
 import { applied, recencyOf, soleLanguage } from "../../domain/backend/filters.ts"
 import { maybe, Rows, rowsReader, Text } from "../../domain/backend/rows.ts"
 
@@ -33,7 +34,21 @@ const asPlainWords = (text: string): string =>
 // After the fitting, which may move or drop a quote.
 const queryText = (query: Query): string => asPlainWords(fitQuery(query.words, siteOperators(query), QUERY_CHARACTERS))
 
-const readBody = reader(Schema.Struct({ results: Rows, unresponsive_engines: maybe(Rows) }))
+const readBody = reader(
+  Schema.Struct({ results: Rows, infoboxes: maybe(Rows), answers: maybe(Rows), unresponsive_engines: maybe(Rows) }),
+)
+const readBox = reader(
+  Schema.Struct({ infobox: Text, answer: Text, content: Text, id: Text, url: Text, urls: maybe(Rows) }),
+)
+const readLink = reader(Schema.Struct({ url: Text }))
+
+/** An infobox or an answer as a row, if it has a web address. By default Wikipedia's hit comes only as an infobox. */
+const rowOfBox = (box: unknown): Array<object> => {
+  const { infobox, answer, content, id, url, urls = [] } = readBox(box) ?? {}
+  const address = [url, id, ...urls.map((link) => readLink(link)?.url)].find((each) => each && parseWebUrl(each))
+  return address === undefined ? [] : [{ url: address, title: infobox, content: content ?? answer }]
+}
+
 const readRows = rowsReader(
   Schema.Struct({ url: Schema.String, title: Text, content: Text, publishedDate: Text }),
   (row) => ({
@@ -44,30 +59,41 @@ const readRows = rowsReader(
   }),
 )
 
-const enginesFailed = refusal("upstream", { detail: "its engines did not answer" })
+const enginesFailed = refusal("upstream", {
+  reason: "no-hits",
+  detail: "it found nothing, and some engines did not answer",
+})
+
+const LIMITER = "add this machine to pass_ip in limiter.toml, or turn server.limiter off"
+const CURES: Readonly<Record<number, string>> = {
+  401: "Check its login: write it as https://user:password@host in backends.searxng.baseUrl, or give a token as apiKey.",
+  403: "Its operator must add json to search.formats in settings.yml.",
+  429: `Its limiter allows a program only 4 searches an hour. Its operator must ${LIMITER}.`,
+  302: `Check baseUrl. If it is right, the limiter sent us away, and its operator must ${LIMITER}.`,
+}
+
+const withCure = (refused: Refusal): Refusal => ({ ...refused, cure: CURES[refused.status ?? 0] ?? refused.cure })
 
 const search = overHttp<Query, Hits, Options>({
   request: (query, { options, now }) => ({
     path: "/search",
+    // Its limiter refuses every request without these.
+    headers: { accept: "application/json, text/html;q=0.1", "accept-language": "*" },
     params: {
       q: queryText(query),
       format: "json",
       time_range: recencyOf(query, now),
-      language: soleLanguage(query),
+      language: query.locale ?? soleLanguage(query),
       ...options,
     },
   }),
   read: ({ json }) => {
     const body = readBody(json)
-    return body?.results.length === 0 && body.unresponsive_engines?.length ? enginesFailed : readRows(body?.results)
+    if (body === undefined) return unreadable
+    const rows = [...body.results, ...[...(body.infoboxes ?? []), ...(body.answers ?? [])].flatMap(rowOfBox)]
+    return rows.length === 0 && body.unresponsive_engines?.length ? enginesFailed : readRows(rows)
   },
-  refused: (reply) =>
-    reply.status === 403
-      ? {
-          ...refusalOfStatus(reply, "auth"),
-          cure: "Its operator must add json to search.formats in settings.yml.",
-        }
-      : undefined,
+  refused: (reply) => (reply.status === 403 ? refusalOfStatus(reply, "auth") : undefined),
 })
 
 /** A SearXNG or searx server of the user's own. A key, if given, is sent as a bearer token for a proxy in front of it. */
@@ -96,7 +122,7 @@ export const searxng: Backend<Options> = {
           error === enginesFailed && siteOperators(query).length > 0
             ? search({ ...query, include: [], exclude: [] }, call)
             : Effect.fail(error),
-        ),
+        ).pipe(Effect.mapError(withCure)),
     },
   },
 }

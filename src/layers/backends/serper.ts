@@ -1,12 +1,13 @@
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import type { Backend, Cost } from "../../domain/backend/backend.ts"
+import type { Backend, Cost, Operation } from "../../domain/backend/backend.ts"
 import { reader } from "../../domain/input/json.ts"
 import type { Hits } from "../../domain/backend/operations.ts"
 import { fitQuery, keepsToSites, siteOperators } from "../../domain/query/operators.ts"
 import type { Query } from "../../domain/query/query.ts"
 import { overHttp, refusal, type Refusal, refusalOfStatus, type WireReply } from "../../domain/backend/wire.ts"
-import { applied, recencyOf, soleLanguage } from "../../domain/backend/filters.ts"
+import { applied, isTraditional, recencyOf, soleLanguage } from "../../domain/backend/filters.ts"
 import { Charge, maybe, Rows, rowsReader, Text } from "../../domain/backend/rows.ts"
 
 const credits = (count: number): Cost => ({ credits: count, usd: count * 0.001 })
@@ -22,7 +23,8 @@ const readError = reader(Schema.Struct({ message: Schema.String }))
 
 const notOnFreeAccounts = refusal("bad-request", {
   status: 400,
-  detail: "free accounts may not use quotes, site:, OR or -word",
+  detail: "free accounts may not use this pattern of operators",
+  cure: "Leave out quotes, site:, OR and -word, or buy credits at https://serper.dev.",
 })
 
 const refused = (reply: WireReply): Refusal | undefined => {
@@ -34,16 +36,31 @@ const refused = (reply: WireReply): Refusal | undefined => {
 
 const queryText = (query: Query): string => fitQuery(query.words, siteOperators(query), 2_048)
 
-const search = overHttp<Query, Hits, unknown>({
+const languageOf = (query: Query): string | undefined => {
+  const code = soleLanguage(query)
+  if (code === "zh") return isTraditional(query) ? "zh-tw" : "zh-cn"
+  return query.locale === "pt-BR" || query.locale === "pt-PT" ? query.locale.toLowerCase() : code
+}
+
+// A free account may use operators only with ten results a page at most.
+const PAGE_WITH_OPERATORS = 10
+const OPERATOR = /["“”]|[a-z]:\S|(?:^| )(?:-\S|OR |AND )/
+
+const pageSize = (query: Query): number =>
+  OPERATOR.test(queryText(query)) ? Math.min(query.count, PAGE_WITH_OPERATORS) : query.count
+const pageCount = (query: Query): number => Math.ceil(query.count / pageSize(query))
+
+const searchPage = overHttp<Query & { readonly page?: number }, Hits, unknown>({
   request: (query, { now }) => {
     const recency = recencyOf(query, now)
     return {
       path: "/search",
       body: {
         q: queryText(query),
-        num: query.count,
+        num: pageSize(query),
+        page: query.page,
         tbs: recency && `qdr:${recency[0]}`,
-        hl: soleLanguage(query)?.replace("zh", "zh-cn"),
+        hl: languageOf(query),
         gl: query.country?.toLowerCase(),
       },
     }
@@ -53,6 +70,18 @@ const search = overHttp<Query, Hits, unknown>({
     return readRows(body?.organic, body?.credits === undefined ? undefined : credits(body.credits))
   },
   refused,
+})
+
+/** Later pages are asked for together, once the first is full. One that fails costs only its own results. */
+const search: Operation<Query, Hits>["run"] = Effect.fnUntraced(function* (query, call) {
+  const first = yield* searchPage(query, call)
+  const later = first.value.hits.length < pageSize(query) ? 0 : pageCount(query) - 1
+  const requests = Array.from({ length: later }, (_, index) =>
+    Effect.option(searchPage({ ...query, page: index + 2 }, call)),
+  )
+  const pages = [first, ...Arr.getSomes(yield* Effect.all(requests, { concurrency: "unbounded" }))]
+  const used = pages.reduce((sum, { cost }) => sum + (cost?.credits ?? 1), 0)
+  return { value: { hits: pages.flatMap(({ value }) => value.hits) }, cost: credits(used) }
 })
 
 /** Serper's Google results. */
@@ -66,8 +95,8 @@ export const serper: Backend = {
   key: { variable: "SERPER_API_KEY", header: "x-api-key" },
   operations: {
     search: {
-      price: () => credits(1),
-      medianMs: () => 2_100,
+      price: (query) => credits(pageCount(query)),
+      medianMs: (query) => (pageCount(query) > 1 ? 4_200 : 2_100),
       filters: (query) =>
         applied({
           include: keepsToSites(queryText(query), query),
@@ -76,13 +105,7 @@ export const serper: Backend = {
           language: soleLanguage(query),
           country: true,
         }),
-      // Or `excludeDomains` would fail every search of a free account. Those sites are dropped from the results anyway.
-      run: (query, call) =>
-        Effect.catch(search(query, call), (error) =>
-          error === notOnFreeAccounts && query.include.length === 0 && query.exclude.length > 0
-            ? search({ ...query, exclude: [] }, call)
-            : Effect.fail(error),
-        ),
+      run: search,
     },
   },
 }

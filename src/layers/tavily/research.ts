@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
+import { isSuffix } from "../../domain/backend/filters.ts"
 import { REQUEST_ID, type ResearchTask, type TavilyResearchInput } from "../../domain/backend/tavily.ts"
 import { InvalidArguments, type SearchError, UpstreamFailure } from "../../domain/errors.ts"
 import { limits } from "../../domain/limits.ts"
@@ -18,8 +19,10 @@ const CREATE_GRACE_MS = 3 * SECOND
 // The pace of Tavily's own client.
 const pauseMs = (looks: number): number => Math.min(2 * SECOND * 1.5 ** looks, 10 * SECOND)
 
-const domains = (sites: ReadonlyArray<string>): Array<string> | undefined =>
-  sites.length > 0 ? sites.slice(0, 20).map(domainOf) : undefined
+const domains = (sites: ReadonlyArray<string>): Array<string> | undefined => {
+  const taken = sites.map(domainOf).filter((domain) => !isSuffix(domain))
+  return taken.length > 0 ? taken.slice(0, 20) : undefined
+}
 
 type Research = (
   args: TavilyResearchInput,

@@ -56,7 +56,8 @@ export const tavilyExtract: Tool<TavilyExtractInput, PagesAnswer, Tavily> = {
 export const tavilyCrawl: Tool<TavilyCrawlInput, CrawlAnswer, Tavily> = {
   ...facts,
   name: "tavily_crawl",
-  description: "Crawl a site from a URL through Tavily, and get its pages' text. Costs about 3 credits for 10 pages.",
+  description:
+    "Crawl a site from a URL through Tavily, and get its pages' text. Other sites are left out by default. Costs about 3 credits for 10 pages.",
   parameters: parameters(TavilyCrawlInput),
   handler: Effect.map(Tavily, (tavily) => tavily.crawl),
   render: ({ pages, omitted, failed }) => {
@@ -81,7 +82,8 @@ export const tavilyCrawl: Tool<TavilyCrawlInput, CrawlAnswer, Tavily> = {
 export const tavilyMap: Tool<TavilyCrawlInput, MapAnswer, Tavily> = {
   ...facts,
   name: "tavily_map",
-  description: "List the URLs of a site through Tavily. Costs about 1 credit for 10 pages.",
+  description:
+    "List the URLs of a site through Tavily. Other sites are left out by default. Costs about 1 credit for 10 pages.",
   parameters: parameters(TavilyCrawlInput),
   handler: Effect.map(Tavily, (tavily) => tavily.map),
   render: ({ urls, omitted }) =>

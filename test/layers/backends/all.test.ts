@@ -34,7 +34,7 @@ const damaged = (value: unknown): fc.Arbitrary<unknown> => {
 
 const vendors = builtInBackends.filter(({ direct }) => !direct)
 
-describe.each(vendors)("$id", ({ id, operations }) => {
+describe.each(vendors)("$id", ({ id, colour, keyless, operations }) => {
   const vendor = id as Vendor
   const { keyHeader } = dialects[vendor]
   const asks = [...(operations.search ? [search] : []), ...(operations.read ? [read] : [])]
@@ -48,6 +48,12 @@ describe.each(vendors)("$id", ({ id, operations }) => {
       expect([outcome, sent?.headers["user-agent"]]).toEqual(["ok", `searchlayer/${version}`])
       expect((await ask(vendor, { reply: echoKey() })).notes).toEqual([expect.not.stringContaining(KEY)])
     }
+  })
+
+  it("has a colour of its own, and says how much it gives without a key", () => {
+    expect(vendors.filter((other) => other.colour === colour)).toHaveLength(1)
+    expect(colour).toMatch(/^#[\da-f]{6}$/)
+    expect(Boolean(keyless?.allowance)).toBe(Object.values(operations).some((operation) => operation.keyless))
   })
 
   it("fails on a reply in no known form", async () => {
@@ -116,8 +122,34 @@ describe.each(vendors.flatMap(({ id, operations }) => (operations.search ? [id a
       const text = String(args["search_queries"] ?? sent?.query)
       expect(outcome).toMatch(/ok|empty/)
       expect(text.length).toBeLessThanOrEqual(dialects[vendor].longestQuery ?? 4000)
-      expect(text.replaceAll(FAMILY, "")).toMatch(/^( site:a\.com)?$/)
+      expect(text.replaceAll(FAMILY, "")).toMatch(/^( (site:)?a\.com)?$/)
       expect(JSON.stringify([args, sent?.headers])).toContain("a.com")
+    })
+
+    it.each([".gov", "gov.cn", "nhs.uk"])(
+      "enforces the suffix %s here, and sends it in no field for domains",
+      async (suffix) => {
+        const inside = `https://tides.${suffix.replace(/^\./, "")}/`
+        const reply = rows([
+          { url: GUIDE, text: "a" },
+          { url: inside, text: "b" },
+        ])
+        const kept = await search(vendor, { reply }, `tides site:${suffix}`)
+        const dropped = await search(vendor, { reply }, "tides", { excludeDomains: [suffix] })
+        const mixed = await search(vendor, { reply }, "tides", { includeDomains: [suffix, "example.com"] })
+        expect([kept, dropped, mixed].map(({ results }) => results.map(({ url }) => url))).toEqual([
+          [inside],
+          [GUIDE],
+          [GUIDE, inside],
+        ])
+        for (const { args } of [kept, dropped, mixed])
+          expect(JSON.stringify(args)).not.toMatch(/["|]-?\.?(?:gov|gov\.cn|nhs\.uk|example\.com)["|]/)
+      },
+    )
+
+    it("reads a result that is full of brackets", async () => {
+      const reply = rows([{ url: GUIDE, text: `Tides. ${'[{\\"'.repeat(300_000)}` }])
+      expect((await search(vendor, { reply })).outcome).toBe("ok")
     })
 
     it("believes a stated wait up to a day", async () => {

@@ -1,5 +1,8 @@
-import { sample, status } from "../../support/upstream.ts"
-import { CHAOXI, eachReply, eachRequest, GUIDE, limited, manySites, search } from "./harness.ts"
+import { expect, it } from "vitest"
+import { healthy, inTurn, sample, status } from "../../support/upstream.ts"
+import { CHAOXI, eachReply, eachRequest, GUIDE, limited, manySites, search, withVendors } from "./harness.ts"
+import * as Effect from "effect/Effect"
+import { Search } from "../../../src/services/Search.ts"
 
 const failure = (httpStatus: number, code: string) => status(httpStatus, { type: "ErrorResponse", error: { code } })
 const row = {
@@ -29,6 +32,11 @@ eachReply(search, "brave", [
   ["no hits", status(200, { type: "search", query: {} }), "empty"],
   ["bad key", sample("brave/422-bad-key"), "auth"],
   ["bad parameter", failure(422, "VALIDATION"), "bad-request"],
+  [
+    "a plan without web search",
+    sample("brave/400-not-in-plan"),
+    { outcome: "auth", notes: [expect.stringContaining("key's plan")] },
+  ],
   ["rate limit", sample("brave/429-rate"), limited(1_000)],
   ["the month's quota", failure(429, "QUOTA_LIMITED"), "quota"],
   ["the spending limit", failure(402, "USAGE_LIMIT_EXCEEDED"), "quota"],
@@ -49,7 +57,23 @@ eachRequest("brave", [
   ],
   ["tides after:2026-01-01 before:2026-06-30 lang:de", {}, { freshness: "2026-01-01to2026-06-30", search_lang: "de" }],
   ["tides after:2026 lang:ja", {}, { freshness: "2026-01-01to2027-01-03", search_lang: "jp" }],
+  ["tides lang:zh-TW", {}, { search_lang: "zh-hant" }],
+  ["tides", { language: "zh_Hant" }, { search_lang: "zh-hant" }],
+  ["tides lang:zh-HK", {}, { search_lang: "zh-hant" }],
+  ["tides lang:zh-Hans-HK", {}, { search_lang: "zh-hans" }],
+  ["tides lang:pt-PT", {}, { search_lang: "pt-pt" }],
   ["tides lang:fa", { country: "SG" }, { search_lang: undefined, country: undefined }, "language or country"],
   [`${"a ".repeat(80)}site:a.com`, {}, { q: `${"a ".repeat(49)}site:a.com` }],
   ["tides", { includeDomains: manySites(14) }, { q: "tides" }, "those sites"],
 ])
+
+it("serves a plan that has no extra snippets, and asks it for them only once", async () => {
+  const reply = inTurn(sample("brave/400-not-in-plan"), healthy())
+  const requests = await withVendors(["brave"], { reply }, (upstream) =>
+    Effect.map(
+      Effect.forEach(["a", "b"], (query) => Search.use((service) => service.search(query))),
+      () => upstream.requests(),
+    ),
+  )
+  expect(requests.map(({ params }) => params.get("extra_snippets"))).toEqual(["true", null, null])
+})

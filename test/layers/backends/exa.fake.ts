@@ -96,7 +96,8 @@ export const dialect: Dialect = {
       return toolReply(request, `MCP error -32602: Tool ${tool} not found`, true)
     }
     const blank = operation === "read" ? request.urls.length === 0 : request.query.trim() === ""
-    return blank || outside(request.count, 1, 100) ? sampleFor(request, "exa/200-bad-arguments") : undefined
+    const isWrong = blank || outside(request.count, 1, 100) || outside(limit(request.args.maxAgeHours), -1, 720)
+    return isWrong ? sampleFor(request, "exa/200-bad-arguments") : undefined
   },
   render(request, rows) {
     if (request.operation === "read") return readReply(request, rows)

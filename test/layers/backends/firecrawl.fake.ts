@@ -19,7 +19,10 @@ export const dialect: Dialect = {
       : searchAt(request, "POST", "/v2/search", request.body.query, request.body.limit),
   refuse({ operation, urls, query, count, body }) {
     const bothLists = texts(body.includeDomains).length > 0 && texts(body.excludeDomains).length > 0
-    const wrongSearch = outside(characters(query), 1, 500) || outside(count, 1, 100) || bothLists
+    const hasSuffix = texts([body.includeDomains, body.excludeDomains].flat()).some(
+      (domain) => !/^[\w-]+(?:\.[\w-]+)+$/.test(domain),
+    )
+    const wrongSearch = outside(characters(query), 1, 500) || outside(count, 1, 100) || bothLists || hasSuffix
     const wrong = operation === "read" ? urls.length !== 1 : wrongSearch
     return wrong ? json({ success: false, error: "Invalid request body" }, 400) : undefined
   },

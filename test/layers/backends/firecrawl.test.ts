@@ -22,6 +22,10 @@ eachReply(read, "firecrawl", [
     status(200, { success: true, data: { markdown: "Gone", metadata: { statusCode: 404 } } }),
     "page-failed",
   ],
+  ["no such host", sample("firecrawl/scrape-200-dns-error"), "page-failed"],
+  ["its engines failed", sample("firecrawl/scrape-500-engines-failed"), "page-failed"],
+  ["a site that it refuses", sample("firecrawl/scrape-403-unsupported-site"), "page-failed"],
+  ["its own 500", status(500, { success: false, code: "UNKNOWN_ERROR" }), "upstream"],
   ["a slow page", status(408, { success: false }), "page-failed"],
 ])
 

@@ -2,8 +2,10 @@ import type { Dialect } from "../../support/upstream/types.ts"
 import { asked, isoTime, json, pageFor, plain, readSample } from "../../support/upstream/wire.ts"
 
 export const dialect: Dialect = {
-  understand: ({ method, target }) =>
-    method === "GET" && /^\/https?:/.test(target) ? asked("read", { urls: target.slice(1) }) : asked("unknown"),
+  understand: ({ method, target, body }) => {
+    if (method === "POST" && target === "/") return asked("read", { urls: body.url })
+    return method === "GET" && /^\/https?:/.test(target) ? asked("read", { urls: target.slice(1) }) : asked("unknown")
+  },
   refuse: () => undefined,
   render(request, rows) {
     const page = pageFor(request, rows)

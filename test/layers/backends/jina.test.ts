@@ -22,3 +22,10 @@ eachReply(read, "jina", [
 it("puts the whole URL in the path", async () => {
   expect((await read("jina", {}, "example.com/潮?a=1&b=2")).sent?.target).toBe("/https://example.com/%E6%BD%AE?a=1&b=2")
 })
+
+it.each(["https://example.com/app/#/theme?a=1&b=2", "https://example.com/#!/theme"])(
+  "posts %s, whose fragment picks the page",
+  async (url) => {
+    expect(await read("jina", {}, url)).toMatchObject({ sent: { method: "POST", urls: [url] }, page: { url } })
+  },
+)

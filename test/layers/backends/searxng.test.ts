@@ -24,6 +24,28 @@ eachReply(search, "searxng", [
     { outcome: "auth", notes: [expect.stringContaining("search.formats")] },
     keyless,
   ],
+  [
+    "an infobox and no rows",
+    sample("searxng/search-infobox-only"),
+    { results: [{ url: GUIDE, title: "Tide" }] },
+    keyless,
+  ],
+  [
+    "an answer with an address",
+    status(200, {
+      results: [],
+      answers: ["12", { answer: "x", url: GUIDE }],
+      unresponsive_engines: [["a", "timeout"]],
+    }),
+    { results: [{ url: GUIDE, text: "x" }] },
+    keyless,
+  ],
+  [
+    "basic auth",
+    sample("searxng/401-basic-auth"),
+    { outcome: "auth", notes: [expect.stringContaining("user:password@")] },
+    keyless,
+  ],
   ["a bad parameter", status(400, { error: "Invalid value" }), "bad-request", keyless],
   ["its limiter", status(429, "Too Many Requests"), limited(60_000), keyless],
 ])
@@ -38,6 +60,7 @@ eachRequest(
     ],
     ["tides after:2026-12-10", {}, { time_range: "month" }, "could not filter by date"],
     ["tides after:2020", {}, { time_range: undefined }, "could not filter by date"],
+    ["tides lang:zh-Hant", {}, { language: "zh-TW" }],
     ["tides lang:zh,en", {}, { language: undefined }, "could not filter by language"],
     ["!!g !images :fr ?wp <3 !!", {}, { q: '"!!g" "!images" ":fr" "?wp" "<3" "!!"' }],
     ["a < b ? c : <div> why?", {}, { q: "a < b ? c : <div> why?" }],

@@ -5,8 +5,10 @@ export const dialect: Dialect = {
   keyHeader: "x-api-key",
   longestQuery: 2048,
   understand: (request) => searchAt(request, "POST", "/search", request.body.q, request.body.num),
-  refuse({ headers, query }) {
+  refuse({ headers, query, count = 10 }) {
     if (!headers["x-api-key"]) return readSample("serper/403-bad-key")
+    // As a free account is answered.
+    if (count > 10 && /"|site:| OR | -\w/.test(query)) return readSample("serper/400-pattern-refused")
     return query === "" ? json({ message: "Missing query parameter", statusCode: 400 }, 400) : undefined
   },
   render: ({ query }, rows) =>

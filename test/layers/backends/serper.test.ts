@@ -1,6 +1,6 @@
 import { expect, it } from "vitest"
-import { healthy, inTurn, sample, status } from "../../support/upstream.ts"
-import { CHAOXI, eachReply, eachRequest, GUIDE, search } from "./harness.ts"
+import { rows, sample, status } from "../../support/upstream.ts"
+import { CHAOXI, eachReply, eachRequest, GUIDE, manySites, search } from "./harness.ts"
 
 const freeAccount = status(400, { message: "Query pattern not allowed for free accounts.", statusCode: 400 })
 
@@ -22,11 +22,18 @@ eachRequest("serper", [
     { recency: "year", country: "TW" },
     { q: "tides site:a.com -site:b.a.com", num: 8, tbs: "qdr:y", hl: "zh-cn", gl: "tw" },
   ],
+  ["tides lang:zh-TW", { count: 30 }, { hl: "zh-tw", num: 30 }],
   ["tides before:2027", {}, { tbs: undefined }, "could not filter by date"],
 ])
 
-it("still serves a free account whose settings exclude a site", async () => {
-  const setup = { reply: inTurn(freeAccount, healthy()), settings: { excludeDomains: ["b.com"] } }
-  const { outcome, requests } = await search("serper", setup)
-  expect([outcome, ...requests.map(({ query }) => query)]).toEqual(["ok", "tides -site:b.com", "tides"])
-})
+it.each(['"spring tides"', "tides -moon", "tides OR ebb", "tides -site:b.com"])(
+  "keeps the operators of %s on a free account, in pages of ten",
+  async (query) => {
+    const reply = rows(({ body }) =>
+      manySites(10).map((site) => ({ url: `https://${site}/${body.page ?? 1}`, text: site })),
+    )
+    const { results, requests, credits } = await search("serper", { reply }, query, { count: 25 })
+    expect([results.length, credits]).toEqual([25, 3])
+    expect(requests.map(({ body }) => [body.q, body.num])).toEqual(Array.from({ length: 3 }, () => [query, 10]))
+  },
+)

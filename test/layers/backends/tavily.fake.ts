@@ -26,6 +26,11 @@ function refuseSearch({ query, count, body }: Recorded): Reply | undefined {
   if (outside(count, 0, 20)) return failure("Invalid max results. Must be between 0 and 20.")
   if (body.time_range && (body.start_date || body.end_date)) return readSample("tavily/400-dates-conflict")
   if (body.end_date && text(body.start_date) > text(body.end_date)) return failure("start_date is after end_date.")
+  const isSuffix = (domain: string): boolean => /^\.?(?:\w+|(?:nhs|gov|co|edu|com)\.\w\w)$/.test(domain)
+  if (
+    [body.include_domains, body.exclude_domains].some((list) => texts(list).length > 0 && texts(list).every(isSuffix))
+  )
+    return failure("All domains in the list are invalid.")
   if (body.filter_by_language && !body.language) return failure("filter_by_language requires language.")
   if (body.include_domains_mode && texts(body.include_domains).length === 0) {
     return failure("include_domains_mode requires include_domains.")

@@ -219,3 +219,15 @@ it.each<[string, Use, (client: ReturnType<typeof officialClient>) => Promise<unk
   expect(ourRequest).toEqual(theirRequest)
   expect(ourRequest).toBeDefined()
 })
+
+it.each(["crawl", "map"] as const)("%s keeps to the site unless asked", async (name) => {
+  const requests = await withVendors(["tavily"], {}, (upstream) =>
+    Effect.map(
+      Effect.forEach([{}, { allow_external: true }], (more) =>
+        Tavily.use((tavily) => tavily[name]({ url: GUIDE, ...more })),
+      ),
+      () => upstream.requests(),
+    ),
+  )
+  expect(requests.map(({ body }) => body.allow_external)).toEqual([false, true])
+})

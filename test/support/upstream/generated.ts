@@ -8,7 +8,9 @@ const date = "2026-11-03T00:00:00.000Z"
 
 /** Rows stay on the first domain asked for, or the client's own filter would drop them all. */
 function hostFor({ vendor, query, args }: Recorded): string {
-  const listed = texts([args.include_domains, args.includeDomains, args.search_domain_filter, args.include].flat())
+  const listed = texts(
+    [args.include_domains, args.includeDomains, args.search_domain_filter, args.include, args.site].flat(),
+  )
   const included = listed.find((domain) => /^\w/.test(domain))?.split(/[|,]/)[0]
   return included ?? /(?:^|[\s(])site:([\w.-]+)/.exec(query)?.[1] ?? `${vendor}.example.com`
 }

@@ -37,7 +37,11 @@ function parseObject(source: string): JsonObject {
   }
 }
 
-function readIncoming({ method = "GET", headers }: IncomingMessage, target: string, source: string): Incoming {
+export function readIncoming(
+  { method = "GET", headers }: Pick<IncomingMessage, "method" | "headers">,
+  target: string,
+  source: string,
+): Incoming {
   const [path = "", search] = target.split(/\?(.*)/)
   const isForm = headers["content-type"] === "application/x-www-form-urlencoded"
   const body = isForm ? Object.fromEntries(new URLSearchParams(source)) : parseObject(source)

@@ -2,13 +2,12 @@ import * as Schema from "effect/Schema"
 import type { Backend, Operation } from "../../../domain/backend/backend.ts"
 import { reader } from "../../../domain/input/json.ts"
 import type { Hits, InputOf } from "../../../domain/backend/operations.ts"
-import { fitQuery } from "../../../domain/query/operators.ts"
 import type { Query } from "../../../domain/query/query.ts"
 import { setting } from "../../../domain/settings/settings.ts"
 import { SearchDepth, Topic } from "../../../domain/backend/tavily.ts"
 import { MINUTE } from "../../../domain/time.ts"
 import { overHttp, refusalOfStatus, unreadable } from "../../../domain/backend/wire.ts"
-import { applied, excludedDomains, includedDomains, soleLanguage } from "../../../domain/backend/filters.ts"
+import { applied, fitTo, soleLanguage } from "../../../domain/backend/filters.ts"
 import { Figure, maybe, page, Text } from "../../../domain/backend/rows.ts"
 import { tavilyCountry } from "./countries.ts"
 import { research, researchStatus } from "./research.ts"
@@ -24,27 +23,30 @@ type Options = Schema.Struct<typeof options>["Type"] & {
   readonly includeRawContent?: boolean
 }
 
-const MOST_INCLUDED = 300
+const CAPACITY = { included: 300, excluded: 150, results: 20, characters: 1_500 }
 
 /** Only a general search takes a country. */
 const countryName = ({ country }: Query, { topic = "general" }: Options): string | undefined =>
   country !== undefined && topic === "general" ? tavilyCountry(country) : undefined
 
-const searchBody = (query: Query, options: Options): object => ({
-  query: fitQuery(query.words, [], 1_500),
-  max_results: Math.min(query.count, 20),
-  search_depth: options.searchDepth,
-  topic: options.topic,
-  include_answer: options.includeAnswer,
-  include_raw_content: options.includeRawContent,
-  include_domains: includedDomains(query, MOST_INCLUDED),
-  exclude_domains: excludedDomains(query, 150),
-  // Tavily refuses a range together with dates.
-  ...(query.recency ? { time_range: query.recency } : { start_date: query.after, end_date: query.before }),
-  include_published_date: true,
-  ...(soleLanguage(query) && { language: soleLanguage(query), filter_by_language: true }),
-  country: countryName(query, options),
-})
+const searchBody = (query: Query, options: Options): object => {
+  const { text, count, include, exclude } = fitTo(query, CAPACITY)
+  return {
+    query: text,
+    max_results: count,
+    search_depth: options.searchDepth,
+    topic: options.topic,
+    include_answer: options.includeAnswer,
+    include_raw_content: options.includeRawContent,
+    include_domains: include,
+    exclude_domains: exclude,
+    // Tavily refuses a range together with dates.
+    ...(query.recency ? { time_range: query.recency } : { start_date: query.after, end_date: query.before }),
+    include_published_date: true,
+    ...(soleLanguage(query) && { language: soleLanguage(query), filter_by_language: true }),
+    country: countryName(query, options),
+  }
+}
 
 const walk = (name: "crawl" | "map", creditsPerPage: number): Operation<InputOf<"crawl">, Hits, Options> => ({
   repeat: "after-failure",
@@ -52,7 +54,8 @@ const walk = (name: "crawl" | "map", creditsPerPage: number): Operation<InputOf<
     credits(Math.ceil(limit * (creditsPerPage + (instructions ? 0.1 : 0)) - 1e-9)),
   medianMs: () => 5_000,
   run: overHttp({
-    request: (input, call) => post(`/${name}`, input, call),
+    // Tavily's own default is to follow links to other sites.
+    request: (input, call) => post(`/${name}`, { ...input, allow_external: input.allow_external ?? false }, call),
     read: readResults,
     refused: (reply) => (reply.status === 403 ? refusalOfStatus(reply, "page-failed") : refused(reply)),
   }),
@@ -81,7 +84,7 @@ export const tavily: Backend<Options> = {
   baseUrl: "https://api.tavily.com",
   signupUrl: "https://app.tavily.com",
   freeKey: "1,000 credits a month, no card",
-  key: { variable: "TAVILY_API_KEY", endpointVariables: ["TAVILY_BASE_URL"] },
+  key: { variable: "TAVILY_API_KEY", pattern: /(?:tvly|TVLY)-[\w-]+/, endpointVariables: ["TAVILY_BASE_URL"] },
   keyless: { allowance: "small hourly, daily and monthly caps, not published", byDefault: true, waitMs: 5 * MINUTE },
   options,
   operations: {
@@ -92,7 +95,7 @@ export const tavily: Backend<Options> = {
         options.searchDepth === "advanced" || options.includeAnswer || options.includeRawContent ? 2_500 : 1_350,
       filters: (query, { options }) =>
         applied({
-          include: includedDomains(query, MOST_INCLUDED),
+          include: fitTo(query, CAPACITY).include,
           exclude: true,
           after: true,
           before: true,
