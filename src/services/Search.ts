@@ -11,6 +11,7 @@ export interface SearchOptions extends Filters, CallOptions {
   readonly maxTokensPerResult?: number | undefined
 }
 
+/** As `SearchOptions`, for several queries. */
 export interface SearchManyOptions extends SearchOptions {
   /**
    * Choose passages for all the queries at once, to show each page once: a page then has the same text in every search

@@ -30,6 +30,9 @@ interface Cancellable {
 /** Filters for one search, and settings that it overrides. */
 export interface SearchOptions extends Search.SearchOptions, Cancellable {}
 
+/** As `SearchOptions`, for several queries. */
+export interface SearchManyOptions extends Search.SearchManyOptions, Cancellable {}
+
 /** What to keep of the pages, and settings that the call overrides. `maxTokens` is 4,000 unless given. */
 export interface ReadOptions extends Reader.ReadOptions, Cancellable {}
 
@@ -59,7 +62,7 @@ export interface Searchlayer {
   /** The query may hold `site:`, `-site:`, `after:`, `before:` and `lang:`. No results is an answer, not an error. */
   readonly search: (query: string, options?: SearchOptions) => Promise<Search.SearchAnswer>
   /** Up to ten queries at once, within one token budget. It fails only when all of them do. */
-  readonly searchMany: (queries: ReadonlyArray<string>, options?: SearchOptions) => Promise<Search.SearchManyAnswer>
+  readonly searchMany: (queries: ReadonlyArray<string>, options?: SearchManyOptions) => Promise<Search.SearchManyAnswer>
   /** Up to twenty URLs, within one token budget. It fails only when none can be read. */
   readonly read: (urls: string | ReadonlyArray<string>, options?: ReadOptions) => Promise<Reader.PagesAnswer>
   /** `web_search` and `web_read`. */
