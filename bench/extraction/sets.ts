@@ -1,4 +1,5 @@
-// Reads the public sets of labelled pages. None of them is part of the project: docs/benchmarks.md says where they are.
+// Reads the public sets of labelled pages, none of which is part of the project. Their folders are checkouts of
+// Murrough-Foley/web-content-extraction-benchmark (WCXB, CC BY 4.0), mozilla/readability and adbar/trafilatura.
 import { existsSync, readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { gunzipSync } from "node:zlib"
