@@ -18,7 +18,7 @@ export interface PagesAnswer extends Receipt {
   readonly failed: ReadonlyArray<PartialFailure>
 }
 
-/** Reads pages through a vendor; it never opens one itself. */
+/** Reads pages, through a vendor or with the backend `direct`. */
 export class Reader extends Context.Service<
   Reader,
   {
