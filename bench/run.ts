@@ -9,7 +9,7 @@ import { cli, peersFolder } from "./support/programs.ts"
 import { createReport, type Section } from "./support/report.ts"
 import { stopFakes } from "./support/fake.ts"
 
-const usual = ["startup", "calls", "features", "faults", "idle", "passages"]
+const usual = ["startup", "calls", "features", "faults", "idle", "passages", "reading"]
 const onlyWhenNamed = ["soak", "hosts"]
 
 function fail(problem: string): never {

@@ -26,7 +26,7 @@ function writePages(file: string, pages: readonly SearxPage[]): void {
 
 const brandLinks = ["git_url", "git_branch", "issue_url", "docs_url", "public_instances", "wiki_url", "twitter_url"]
 
-const settings = (port: number, database: string): object => ({
+const settings = (port: number, database: string, select: string): object => ({
   general: { debug: false, instance_name: "local" },
   brand: Object.fromEntries(brandLinks.map((name) => [name, ""])),
   search: { safe_search: 0, autocomplete: "", default_lang: "", ban_time_on_fail: 0, max_ban_time_on_fail: 0 },
@@ -59,19 +59,22 @@ const settings = (port: number, database: string): object => ({
       categories: "general",
       result_template: "default.html",
       database,
-      query_str: "SELECT url, title, content FROM pages WHERE pages MATCH :query ORDER BY rank",
+      query_str: select,
     },
   ],
 })
 
-/** Queries go to FTS5 as typed: every word must occur in a page, and punctuation is syntax. */
-export async function startSearx(pages: readonly SearxPage[]): Promise<Searx> {
+/** By default queries go to FTS5 as typed: every word must occur in a page, and punctuation is syntax. */
+export async function startSearx(
+  pages: readonly SearxPage[],
+  select = "SELECT url, title, content FROM pages WHERE pages MATCH :query ORDER BY rank",
+): Promise<Searx> {
   const dir = tempDir("searx")
   const port = await freePort()
   const database = join(dir, "pages.db")
   const settingsFile = join(dir, "settings.yml")
   writePages(database, pages)
-  writeFileSync(settingsFile, JSON.stringify(settings(port, database), null, 2))
+  writeFileSync(settingsFile, JSON.stringify(settings(port, database, select), null, 2))
   const server = start("searx-run", [], { env: { SEARX_SETTINGS_PATH: settingsFile } })
   const url = `http://127.0.0.1:${port}`
   await server.until(() => answersOk(`${url}/config`))
