@@ -1,8 +1,7 @@
 import { parseDay, parseLastDay } from "../text/dates.ts"
 import { parseLanguage } from "./locale.ts"
-import type { Query } from "./query.ts"
 import { headOf } from "../text/clean.ts"
-import { parseSite } from "../text/url.ts"
+import { parseSite, type Sites } from "../text/url.ts"
 
 export interface Operators {
   readonly words: string
@@ -57,13 +56,13 @@ export const readOperators = (line: string): Operators => {
 }
 
 /** The query's sites as operators. The `site:` terms are one entry, since a part of them would mean something else. */
-export const siteOperators = ({ include, exclude }: Query): Array<string> => [
+export const siteOperators = ({ include, exclude }: Sites): Array<string> => [
   ...(include.length > 0 ? [include.map((site) => `site:${site}`).join(" OR ")] : []),
   ...exclude.map((site) => `-site:${site}`),
 ]
 
 /** Whether a query that was fitted to a vendor still keeps to the wanted sites. */
-export const keepsToSites = (fitted: string, query: Query): boolean =>
+export const keepsToSites = (fitted: string, query: Sites): boolean =>
   query.include.length === 0 || fitted.includes(siteOperators(query)[0] ?? "")
 
 const PHRASE_OR_EXCLUSION = /(?<=^| )(?:-?"[^"]+"|-[^\s"-][^\s"]*)(?= |$)/g

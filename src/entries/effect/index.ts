@@ -85,11 +85,5 @@ export {
 export type { Access, Answer, Backend, Call, Cost, Operation, Pace } from "../../domain/backend/backend.ts"
 export { Hits, type InputOf, type OperationName, type OutputOf } from "../../domain/backend/operations.ts"
 export type { Filter, Query } from "../../domain/query/query.ts"
-export {
-  overHttp,
-  refusal,
-  type Refusal,
-  unreadable,
-  type WireReply,
-  type WireRequest,
-} from "../../domain/backend/wire.ts"
+export { overHttp } from "../../domain/backend/http.ts"
+export { refusal, type Refusal, unreadable, type WireReply, type WireRequest } from "../../domain/backend/wire.ts"

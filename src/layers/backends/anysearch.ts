@@ -2,14 +2,8 @@ import * as Schema from "effect/Schema"
 import type { Access, Backend } from "../../domain/backend/backend.ts"
 import { applied, fitTo, soleLanguage } from "../../domain/backend/filters.ts"
 import { firstText, maybe, page, pageFailed, Rows, rowsReader, Text } from "../../domain/backend/rows.ts"
-import {
-  overHttp,
-  refusal,
-  type Refusal,
-  refusalOfStatus,
-  unreadable,
-  type WireReply,
-} from "../../domain/backend/wire.ts"
+import { overHttp } from "../../domain/backend/http.ts"
+import { refusal, type Refusal, refusalOfStatus, unreadable, type WireReply } from "../../domain/backend/wire.ts"
 import { reader } from "../../domain/input/json.ts"
 import type { Query } from "../../domain/query/query.ts"
 import { DAY } from "../../domain/time.ts"

@@ -2,14 +2,8 @@ import * as Schema from "effect/Schema"
 import type { Backend } from "../../domain/backend/backend.ts"
 import { applied, dateRange, fitTo, type Fitted, inBeijing } from "../../domain/backend/filters.ts"
 import { firstText, maybe, Rows, rowsReader, Text } from "../../domain/backend/rows.ts"
-import {
-  kindOfStatus,
-  overHttp,
-  type Refusal,
-  refusalOfStatus,
-  unreadable,
-  type WireReply,
-} from "../../domain/backend/wire.ts"
+import { overHttp } from "../../domain/backend/http.ts"
+import { kindOfStatus, type Refusal, refusalOfStatus, unreadable, type WireReply } from "../../domain/backend/wire.ts"
 import { reader } from "../../domain/input/json.ts"
 import type { Query } from "../../domain/query/query.ts"
 

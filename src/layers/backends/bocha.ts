@@ -1,7 +1,8 @@
 import * as Schema from "effect/Schema"
 import type { Backend } from "../../domain/backend/backend.ts"
 import { reader } from "../../domain/input/json.ts"
-import { kindOfStatus, overHttp, refusal, refusalOfStatus, unreadable } from "../../domain/backend/wire.ts"
+import { overHttp } from "../../domain/backend/http.ts"
+import { kindOfStatus, refusal, refusalOfStatus, unreadable } from "../../domain/backend/wire.ts"
 import { applied, dateRange, fitTo, ONE_SPAN } from "../../domain/backend/filters.ts"
 import { firstText, Rows, rowsReader, Text } from "../../domain/backend/rows.ts"
 

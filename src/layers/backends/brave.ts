@@ -6,15 +6,8 @@ import { reader } from "../../domain/input/json.ts"
 import { fitQuery, keepsToSites, siteOperators } from "../../domain/query/operators.ts"
 import type { Hits } from "../../domain/backend/operations.ts"
 import type { Query } from "../../domain/query/query.ts"
-import {
-  accountOf,
-  overHttp,
-  refusal,
-  type Refusal,
-  refusalOfStatus,
-  refusalWithWait,
-  type WireReply,
-} from "../../domain/backend/wire.ts"
+import { accountOf, overHttp } from "../../domain/backend/http.ts"
+import { refusal, type Refusal, refusalOfStatus, refusalWithWait, type WireReply } from "../../domain/backend/wire.ts"
 import { among, applied, dateRange, isTraditional, soleLanguage } from "../../domain/backend/filters.ts"
 import { joinExcerpts, Rows, rowsReader, Text, Texts } from "../../domain/backend/rows.ts"
 

@@ -7,7 +7,8 @@ import { fitQuery, keepsToSites, siteOperators } from "../../domain/query/operat
 import type { Query } from "../../domain/query/query.ts"
 import { setting } from "../../domain/settings/settings.ts"
 import { flatten, headOf } from "../../domain/text/clean.ts"
-import { overHttp, refusalOfStatus, unreadable } from "../../domain/backend/wire.ts"
+import { overHttp } from "../../domain/backend/http.ts"
+import { refusalOfStatus, unreadable } from "../../domain/backend/wire.ts"
 import { applied } from "../../domain/backend/filters.ts"
 import { firstText, page, Rows, rowsReader, Text } from "../../domain/backend/rows.ts"
 

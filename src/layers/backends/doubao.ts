@@ -2,7 +2,8 @@ import * as Schema from "effect/Schema"
 import type { Backend } from "../../domain/backend/backend.ts"
 import { applied, dateRange, fitTo } from "../../domain/backend/filters.ts"
 import { firstText, Rows, rowsReader, Text } from "../../domain/backend/rows.ts"
-import { overHttp, refusal, type Refusal, statedWait, type WireReply } from "../../domain/backend/wire.ts"
+import { overHttp } from "../../domain/backend/http.ts"
+import { refusal, type Refusal, statedWait, type WireReply } from "../../domain/backend/wire.ts"
 import { reader } from "../../domain/input/json.ts"
 
 const CAPACITY = { included: 20, excluded: 5, results: 50, characters: 100 }

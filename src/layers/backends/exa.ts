@@ -5,8 +5,8 @@ import type { Hits } from "../../domain/backend/operations.ts"
 import type { Query } from "../../domain/query/query.ts"
 import { setting, wholeBetween } from "../../domain/settings/settings.ts"
 import { SECOND } from "../../domain/time.ts"
+import { overHttp } from "../../domain/backend/http.ts"
 import {
-  overHttp,
   refusal,
   type Refusal,
   refusalOfStatus,

@@ -3,8 +3,8 @@ import type { Answer, Backend } from "../../domain/backend/backend.ts"
 import { reader } from "../../domain/input/json.ts"
 import type { Hit } from "../../domain/results/results.ts"
 import { MINUTE, SECOND } from "../../domain/time.ts"
+import { overHttp } from "../../domain/backend/http.ts"
 import {
-  overHttp,
   type Refusal,
   refusalOfStatus,
   refusalWithWait,

@@ -13,8 +13,8 @@ import {
   rowsReader,
   Text,
 } from "../../domain/backend/rows.ts"
+import { overHttp } from "../../domain/backend/http.ts"
 import {
-  overHttp,
   type Refusal,
   refusalWithWait,
   unreadable,

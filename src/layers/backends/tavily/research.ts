@@ -5,14 +5,8 @@ import { reader } from "../../../domain/input/json.ts"
 import type { InputOf } from "../../../domain/backend/operations.ts"
 import type { Hit } from "../../../domain/results/results.ts"
 import { REQUEST_ID, type ResearchTask } from "../../../domain/backend/tavily.ts"
-import {
-  overHttp,
-  refusal,
-  type Refusal,
-  refusalOfStatus,
-  unreadable,
-  type WireReply,
-} from "../../../domain/backend/wire.ts"
+import { overHttp } from "../../../domain/backend/http.ts"
+import { refusal, type Refusal, refusalOfStatus, unreadable, type WireReply } from "../../../domain/backend/wire.ts"
 import { maybe, Rows, Text } from "../../../domain/backend/rows.ts"
 import { credits, refused, reportedCost } from "./wire.ts"
 
