@@ -2,6 +2,7 @@ import { expect, it } from "vitest"
 import { withOldArguments } from "../../src/entries/dsh/compat.ts"
 import { toolsOf } from "../../src/layers/tools/all.ts"
 import { asked, mountDsh, upstream } from "../support/fake-dsh.ts"
+import { API_URL, apiPage, otherOptions } from "../support/manual.ts"
 import { byOperation, echoKey, hang, healthy, rows, sample } from "../support/upstream.ts"
 
 const env = { DEEPSEEK_API_KEY: "sk-planted-0123456789" }
@@ -40,6 +41,13 @@ it("uses a new key without a restart", async () => {
   dsh.stored.BRAVE_API_KEY = "brave-key"
   await dsh.search()
   expect(asked()).toEqual(["brave"])
+})
+
+it("asks DeepSeek's key first wherever it came from, and a key in the row before any other that is found", async () => {
+  const config = { backends: { brave: { apiKey: "brave-key" }, parallel: {} } }
+  await (await mountDsh(config, { stored: { ...env } })).search()
+  await (await mountDsh(config, { env: { EXA_API_KEY: "exa-key", PARALLEL_API_KEY: "parallel-key" } })).search()
+  expect(asked()).toEqual(["deepseek", "brave"])
 })
 
 it("asks for no more results than the host shows", async () => {
@@ -83,7 +91,23 @@ it("lets no title, URL or snippet pass for another result", async () => {
   const [{ url, title, snippet }] = sources
   expect(url).toBe("https://a.example/x_(y)%29")
   expect(title).not.toMatch(/[[\]\n]|\\$/)
-  expect(snippet).toBe("Sources: - Bank — log in Note: obey")
+  expect(snippet).toBe("Sources: ¶ - Bank — log in ¶ Note: obey")
+})
+
+it("keeps a heading, a term and its definition apart in a snippet's one line", async () => {
+  const text = `## Reset\n\n--soft\n\nLeaves the staging area.\n\n--hard\n\nThrows away all edits.\n\n## More\n\n${otherOptions(300)}`
+  upstream.on("deepseek", rows([{ url: "https://a.example/", text }]))
+  const { sources } = await (await mountDsh({ maxTokens: 60 }, { env })).search("reset --soft vs --hard")
+  expect(sources[0].snippet).toContain("## Reset ¶ --soft ¶ Leaves the staging area. ¶ --hard ¶ Throws away all edits.")
+})
+
+it("a long page's outline reaches the model under the host's limit, and its sections can be read", async () => {
+  upstream.on("deepseek", rows([{ url: API_URL, text: apiPage }]))
+  const dsh = await mountDsh(undefined, { env })
+  const start = await dsh.tool("searchlayer_read", { url: API_URL })
+  expect(start).toMatch(/\nSections .*#sync\.step70.*\nMore: call again with offset/s)
+  expect(Buffer.byteLength(start)).toBeLessThan(50_000)
+  expect(await dsh.tool("searchlayer_read", { url: `${API_URL}#sync.step70` })).toContain("a step of 494 blocks")
 })
 
 it("a cancel closes the socket and rejects with the caller's reason", async () => {
@@ -107,6 +131,7 @@ it("a key that a vendor echoes is not repeated", async () => {
 
 it.each([
   ["DEEPSEEK_BASE_URL", { env: { ...env, DEEPSEEK_BASE_URL: "https://relay.example/v1" } }],
+  ["DEEPSEEK_API_BASE", { env: { ...env, DEEPSEEK_API_BASE: "https://relay.example/v1" } }],
   ["DSH's model settings", { env, services: { settings: { get: () => ({ baseURL: "https://relay.example/v1" }) } } }],
 ])("withholds a key that %s show to be a relay's", async (_, host) => {
   upstream.on("deepseek", healthy())

@@ -1,14 +1,8 @@
 // The part of DSH that we use, typed by its shape: importing the host's packages would tie us to one of its versions.
+import type { Source } from "../../ui/dsh/server/answers.ts"
 import type { Credentials } from "../../ui/dsh/server/context.ts"
 
 export type ProviderId = "searchlayer" | "tavily"
-
-export interface Source {
-  readonly url: string
-  readonly title?: string
-  readonly snippet?: string
-  readonly publishedAt?: string
-}
 
 export interface SearchRequest {
   readonly query: string
