@@ -137,6 +137,20 @@ describe("@zx06/tavily", () => {
     expect([ours.max_results, ours.search_depth]).toEqual([8, undefined])
   })
 
+  it.each([
+    ["search", { query: "q" }, { include_answer: true }],
+    ["extract", { urls: [url] }, { extract_depth: "advanced" }],
+    ["crawl", { url }, { extract_depth: "advanced", limit: 10, max_depth: 2, allow_external: false }],
+    ["map", { url }, { limit: 50, allow_external: false }],
+  ])("tavily_%s fills in the old defaults, and its description gives them", async (name, args, filled) => {
+    const dsh = await mountDsh({}, { env })
+    await dsh.tool(`tavily_${name}`, { ...args, limit: null })
+    expect(last().body).toMatchObject(filled)
+    const { properties } = dsh.tools.get(`tavily_${name}`).parameters
+    for (const [argument, value] of Object.entries(filled))
+      expect(properties[argument].description).toMatch(new RegExp(`^[^()]*\\(default: ${value}\\)$`))
+  })
+
   it("our own searchDepth beats defaultSearchDepth", async () => {
     const dsh = await mountDsh({ defaultSearchDepth: "advanced", backends: { tavily: { searchDepth: "basic" } } })
     await dsh.tool("tavily_search", { query: "q" })

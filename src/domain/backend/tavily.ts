@@ -45,8 +45,7 @@ export const TavilyExtractInput = Schema.Struct({
 /** The arguments of a Tavily extract. */
 export type TavilyExtractInput = typeof TavilyExtractInput.Type
 
-/** The arguments of a Tavily crawl or map. */
-export const TavilyCrawlInput = Schema.Struct({
+export const TavilyMapInput = Schema.Struct({
   url: text("Where to start"),
   instructions: Schema.optionalKey(text("What to look for")),
   max_depth: count(5, "Links to follow from the start, 1-5 (default: 1)"),
@@ -55,7 +54,10 @@ export const TavilyCrawlInput = Schema.Struct({
   allow_external: flag("Include other sites (default: false)"),
   max_tokens,
 })
-/** The arguments of a Tavily crawl or map. */
+
+/** The arguments of a Tavily crawl. A map takes them all but `extract_depth`. */
+export const TavilyCrawlInput = Schema.Struct({ ...TavilyMapInput.fields, extract_depth: choice("basic", "advanced") })
+/** The arguments of a Tavily crawl. A map takes them all but `extract_depth`. */
 export type TavilyCrawlInput = typeof TavilyCrawlInput.Type
 
 /** Either `input`, to start a research task and wait for it, or `request_id`, to look at one once. */

@@ -4,6 +4,7 @@ import type * as Schema from "effect/Schema"
 import {
   TavilyCrawlInput,
   TavilyExtractInput,
+  TavilyMapInput,
   TavilyResearchInput,
   TavilySearchInput,
 } from "../../domain/backend/tavily.ts"
@@ -126,7 +127,7 @@ export const layerTavily: Layer.Layer<Tavily, never, Dispatcher | Calls> = Layer
       search: method("search", TavilySearchInput, search),
       extract: method("extract", TavilyExtractInput, extract),
       crawl: method("crawl", TavilyCrawlInput, crawl),
-      map: method("map", TavilyCrawlInput, map),
+      map: method("map", TavilyMapInput, map),
       research: method("research", TavilyResearchInput, yield* makeResearch),
       usage: Effect.fnUntraced(function* (options) {
         const policy = { ...(yield* policyOf("usage", options)), cacheTtlMinutes: USAGE_MINUTES }

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import {
   TavilyCrawlInput,
   TavilyExtractInput,
+  TavilyMapInput,
   TavilyResearchInput,
   TavilySearchInput,
 } from "../../domain/backend/tavily.ts"
@@ -84,7 +85,7 @@ export const tavilyMap: Tool<TavilyCrawlInput, MapAnswer, Tavily> = {
   name: "tavily_map",
   description:
     "List the URLs of a site through Tavily. Other sites are left out by default. Costs about 1 credit for 10 pages.",
-  parameters: parameters(TavilyCrawlInput),
+  parameters: parameters(TavilyMapInput),
   handler: Effect.map(Tavily, (tavily) => tavily.map),
   render: ({ urls, omitted }) =>
     document(

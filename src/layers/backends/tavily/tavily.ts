@@ -51,8 +51,10 @@ const searchBody = (query: Query, options: Options): object => {
 
 const walk = (name: "crawl" | "map", creditsPerPage: number): Operation<InputOf<"crawl">, Hits, Options> => ({
   repeat: "after-failure",
-  price: ({ limit = 50, instructions }) =>
-    credits(Math.ceil(limit * (creditsPerPage + (instructions ? 0.1 : 0)) - 1e-9)),
+  price: ({ limit = 50, instructions, extract_depth }) =>
+    credits(
+      Math.ceil(limit * (creditsPerPage + (instructions ? 0.1 : 0) + (extract_depth === "advanced" ? 0.2 : 0)) - 1e-9),
+    ),
   medianMs: () => 5_000,
   run: overHttp({
     // Tavily's own default is to follow links to other sites.
