@@ -24,13 +24,20 @@ const loosely = (drawn: object): object => ({ anyOf: [drawn, { type: JSON_TYPES 
 /** + adds a list's first choice and saves it at once, so that one is blank. */
 const rowOf = ({ type, enum: choices }: Shape): object => ({ type, ...(choices && { enum: ["", ...choices] }) })
 
+/**
+ * The form refuses a branch that holds choices itself, so they go one level down. Unless they are nullable, a few
+ * choices are drawn as buttons, which can neither be unset nor fit their column.
+ */
+const menuOf = (choices: ReadonlyArray<string>): object => ({
+  anyOf: [{ type: "string", enum: choices, nullable: true, enumIncludesNull: true }],
+})
+
 const drawn = ({ type, properties, items, anyOf, enum: choices }: Shape): object =>
   anyOf
     ? secretInput
     : {
         type,
-        // Without these two, a few choices are drawn as buttons, which can neither be unset nor fit their column.
-        ...(choices && { enum: choices, nullable: true, enumIncludesNull: true }),
+        ...(choices && menuOf(choices)),
         ...(items && { items: rowOf(items) }),
         ...(properties && { properties: fields(properties) }),
       }
@@ -83,7 +90,7 @@ const keyHelp = ({ key, freeKey, signupUrl }: Backend): string =>
   [
     key?.variable && `Without one, ${key.variable} is read${key.onlyWhenNamed ? " once the backend is named" : ""}.`,
     signupUrl && `Get one at ${signupUrl}${freeKey ? ` (free: ${freeKey})` : ""}.`,
-    "To replace or remove it, choose Reset in this row's menu.",
+    "To change it, first choose Reset value in this row's ⋮ menu.",
   ]
     .filter(Boolean)
     .join(" ")
@@ -100,7 +107,7 @@ const HELP: Readonly<Record<string, string>> = {
   use: "Exactly these backends, in this order. With none chosen: those with a key, then the keyless ones.",
   backends:
     "A key that was saved here is listed under its backend's Custom entries, where its bin removes it alone. " +
-    "Reset in this row's menu clears every backend here. Once any endpoint is set, only named backends are used.",
+    "Reset value in this row's ⋮ menu clears every backend here. Once any endpoint is set, only named backends are used.",
   budget: "In US dollars, by the UTC calendar. There is none unless set.",
   webSearch:
     "DeepSeek alone, with the settings of openclaw-plugin-deepseek-search. " +

@@ -162,6 +162,11 @@ describe("the provider deepseek-search", () => {
     expect(new Set(upstream.requests().map(({ vendor }) => vendor))).toEqual(new Set(["deepseek"]))
   })
 
+  it("opens no page for readTop", async () => {
+    const host = oldHost({}, { readTop: 3, backends: { direct: { enabled: true } } })
+    expect(await host.search(OLD, { query: "q" })).toMatchObject({ notes: [], attempts: [{ backend: "deepseek" }] })
+  })
+
   it("keeps to our spending caps", async () => {
     expect((await oldHost({}, { budget: { dailyUsd: 0 } }).search(OLD, { query: "q" })).error).toBe("budget_exceeded")
   })

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs"
 import { describe, expect, it, onTestFinished, vi } from "vitest"
 import { manifest, manifestFiles } from "../../scripts/generate/manifest.ts"
 import { UNTRUSTED } from "../../src/layers/tools/render.ts"
+import { API_URL, apiPage, otherOptions } from "../support/manual.ts"
 import { withSettings } from "../support/openclaw.ts"
 import { loadPlugin, upstream } from "../support/openclaw-fake.ts"
 import { byOperation, hang, rows, sample, status } from "../support/upstream.ts"
@@ -42,6 +43,13 @@ describe("the provider searchlayer", () => {
     upstream.on("deepseek", rows([{ url: "https://example.com/", text }]))
     const { results } = await hostWith().search("searchlayer", { query: "tides", ...budget })
     expect(results[0].snippet.length).toSatisfy((length: number) => length > 0 && length < 300)
+  })
+
+  it("keeps a heading, a term and its definition on their own lines", async () => {
+    const text = `## Reset\n\n--soft\n\nLeaves the staging area.\n\n## More\n\n${otherOptions(300)}`
+    upstream.on("deepseek", rows([{ url: "https://a.example/", text }]))
+    const { results } = await hostWith({ maxTokens: 60 }).search("searchlayer", { query: "reset --soft" })
+    expect(results[0].snippet).toContain("## Reset\n--soft\nLeaves the staging area.")
   })
 
   it("takes Brave's words for freshness, and a budget of 0 as none", async () => {
@@ -166,6 +174,16 @@ describe("the tools", () => {
     const host = hostWith()
     expect(await host.tool(name, { url: "https://example.com/a" })).toMatch(/^Titles and > lines.*example\.com\/a/s)
     expect(host.audit()).toMatchObject([{ tool: name, caller: "chat", status: "ok" }])
+  })
+
+  it("give a long page's outline, and each usual read, in one part", async () => {
+    upstream.on("deepseek", rows([{ url: API_URL, text: apiPage }]))
+    const host = hostWith()
+    const read = (args) => host.tool("searchlayer_read", { url: API_URL, ...args })
+    expect(await read({})).toMatch(/^Titles.*\nSections .*#sync\.step70.*\nMore: call again with offset/s)
+    expect(await read({ offset: 30_000 })).toMatch(/^Titles.*\nMore: call again with offset/s)
+    expect(await read({ url: `${API_URL}#sync.step70` })).toContain("a step of 494 blocks")
+    expect(await read({ offset: 30_000, max_tokens: 10_000 })).toMatch(/^Part 1 of 3/)
   })
 
   it("throw what to do about a failure", async () => {

@@ -1,7 +1,7 @@
 // The packed tarball in real OpenClaw: one install and one gateway, reconfigured for each case.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest"
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from "vitest"
 import { launchBrowser, openPage } from "../support/browser.ts"
 import { createOpenClaw, type Gateway, withSettings } from "../support/openclaw.ts"
 import { tarball } from "../support/pack.ts"
@@ -30,7 +30,9 @@ const wrong = withSettings({
   cuont: 3,
   merge: [],
   budget: 5,
-  use: "bing",
+  use: ["bing"],
+  audit: "everything",
+  tavilyApiKey: 7,
   backends: { exa: true, deepseek: { apiKey: 7 } },
 })
 
@@ -240,22 +242,79 @@ describe("the Control UI", () => {
   })
   afterAll(() => browser.close())
 
+  const settings = () => host.config().plugins.entries["deepseek-search"].config
+  const saved = (check) => gateway.until(() => check(settings()), 60_000)
+
+  async function openForm() {
+    const opened = await openPage(browser, gateway.pageUrl("/settings/plugins/deepseek-search?view=settings"))
+    await opened.page.getByRole("heading", { name: "Spending and state" }).waitFor()
+    onTestFinished(() => opened.page.close())
+    return { ...opened, row: (name: string) => opened.page.locator(`[data-setting="${name}"]`) }
+  }
+
+  it("lists the plugin by its name", async () => {
+    const { page } = await openPage(browser, gateway.pageUrl("/settings/plugins"))
+    onTestFinished(() => page.close())
+    await page.getByText("searchlayer web search").first().waitFor()
+  })
+
   it("draws the settings as a grouped form that masks keys, and a change reaches the next search", async () => {
-    const { page, errors } = await openPage(browser, gateway.pageUrl("/settings/plugins/deepseek-search?view=settings"))
-    await page.getByRole("heading", { name: "Spending and state" }).waitFor()
-    await page.getByText("DeepSeek", { exact: true }).click()
+    const { page, errors, row } = await openForm()
+    await row("backends").getByText("DeepSeek", { exact: true }).click()
     await page.getByLabel("API key").first().waitFor({ state: "attached" })
     const typed = await page.locator("input").evaluateAll((inputs) => inputs.map(({ value }) => value))
     expect(typed).toContain(upstream.baseUrl("deepseek"))
-    expect([...typed, await page.content()].join()).not.toMatch(/hidden-secret|Unsupported schema/)
+    expect([...typed, await page.content()].join().match(/.{0,80}(?:hidden-secret|Unsupported ).{0,80}/g)).toBeNull()
 
-    const count = page.getByRole("spinbutton", { name: "Results" }).first()
+    const count = row("count").getByRole("spinbutton")
     await count.fill("2")
     await count.blur()
     let tries = 0
     await gateway.until(async () => (await search(`form ${tries++}`))?.count === 2, 60_000)
-    expect(host.config().plugins.entries["deepseek-search"].config.backends.deepseek.apiKey).toBe("sk-hidden-secret")
+    expect(settings().backends.deepseek.apiKey).toBe("sk-hidden-secret")
     expect(errors).toEqual([])
+  })
+
+  it("saves, replaces and removes one key, and keeps the others", async () => {
+    const { page, row } = await openForm()
+    const field = row("braveApiKey").locator("input")
+    expect((await field.boundingBox()).width).toBeGreaterThan(180)
+    for (const key of ["brave-first", "brave-second"]) {
+      await field.fill(key)
+      await field.blur()
+      await saved(({ braveApiKey }) => braveApiKey === key)
+      await page.reload()
+      await row("braveApiKey").hover()
+      expect(await field.inputValue()).toBe("")
+      await row("braveApiKey").locator(".plugin-editor__menu button").first().click()
+      await row("braveApiKey").locator('wa-dropdown-item[value="reset"]').click()
+      await saved(({ braveApiKey }) => braveApiKey === undefined)
+    }
+
+    const tavily = row("backends").locator("details", { has: page.getByText("Tavily", { exact: true }) })
+    await tavily.locator("summary").click()
+    await tavily.getByRole("button", { name: "Remove entry" }).click()
+    await saved(({ backends }) => backends.tavily.apiKey === undefined)
+    expect(settings().backends).toEqual({
+      ...at("deepseek", "sk-hidden-secret"),
+      tavily: { baseUrl: upstream.baseUrl("tavily") },
+    })
+  })
+
+  it("offers the backends to use as choices, and searches go on at each step", async () => {
+    const { row } = await openForm()
+    let tries = 0
+    const answersFrom = (vendor: string) =>
+      gateway.until(async () => (await search(`use ${tries++}`))?.results?.[0].url.includes(vendor), 60_000)
+
+    await row("use").getByRole("button", { name: "Add" }).click()
+    await saved(({ use }) => use?.[0] === "")
+    await answersFrom("deepseek")
+    await row("use").getByRole("combobox").selectOption({ label: "tavily" })
+    await answersFrom("tavily")
+    await row("use").getByRole("button", { name: "Remove item" }).click()
+    await saved(({ use }) => use?.length === 0)
+    await answersFrom("deepseek")
   })
 })
 

@@ -99,6 +99,13 @@ const namingTavily = (old: OldSettings): Overrides => {
   return isNamed ? { backends: { tavily: { enabled: true } } } : {}
 }
 
+/** The old names ask Tavily and nobody else, whatever our own settings say. */
+const FIXED: Readonly<Record<Scope, Overrides>> = {
+  searchlayer: {},
+  tavily: { use: ["tavily"], readTop: 0 },
+  "tavily-tools": { readTop: 0 },
+}
+
 /** The row's config for one scope, with the keys as they are now: our own settings, over the old plugins'. */
 export const rowSettings = Effect.fnUntraced(function* (
   mounting: Mounting,
@@ -114,8 +121,8 @@ export const rowSettings = Effect.fnUntraced(function* (
     tavilyKey(row, credential, hasValue),
     scope === "tavily-tools" ? namingTavily(row) : { use: row.provider && backendsOf(row.provider) },
     Struct.omit(row, Struct.keys(oldFields)),
-    scope === "tavily" ? { use: ["tavily"] } : {},
-  ].reduce(override, defaults)
+    FIXED[scope],
+  ].reduce(override, { ...defaults, inHost: true })
 
   // The variable only chooses among the backends that the row permits.
   const isOpen = scope === "searchlayer" && stated.use === undefined

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises"
+import { resolve } from "node:path"
 import { parseEnv } from "node:util"
 import type { PageContext } from "../../ui/dsh/server/context.ts"
 import type { Host, Mounting } from "./host.ts"
@@ -25,5 +26,5 @@ export const usersVariable = async ({ credentials }: Mounting, name: string): Pr
     return found?.source === "project-env" ? undefined : found?.value
   }
   const value = process.env[name]
-  return value && value !== parseEnv(await readFile(".env", "utf8").catch(() => ""))[name] ? value : undefined
+  return value && value !== parseEnv(await readFile(resolve(".env"), "utf8").catch(() => ""))[name] ? value : undefined
 }

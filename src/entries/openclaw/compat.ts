@@ -73,6 +73,7 @@ export const deepseekPolicy = (ours: Overrides, old: WebSearch, { tools }: HostC
     use: ["deepseek"],
     merge: false,
     hedge: false,
+    readTop: 0,
     count: maxResults,
     maxTokens: UNLIMITED_TOKENS,
     timeoutSeconds,

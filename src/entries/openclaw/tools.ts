@@ -54,6 +54,9 @@ const inTime = (research: Handler<unknown, object>): Handler<unknown, object> =>
     )
   })
 
+/** With the usual 4,000 tokens, a read would spill into a second part, and its outline and next offset with it. */
+const DEFAULT_ARGUMENTS: Readonly<Record<string, object>> = { searchlayer_read: { max_tokens: 3_000 } }
+
 interface PartArgs {
   readonly own: unknown
   readonly part: number
@@ -66,7 +69,7 @@ const inParts = (tool: BuiltInTool, stateFolder: string): BuiltInTool => ({
     ...tool.parameters,
     decode: (raw) =>
       Effect.zipWith(tool.parameters.decode(raw), partParameters.decode(raw), (own, { args, ignored }) => ({
-        args: { own: own.args, part: args.part ?? 1 },
+        args: { own: { ...DEFAULT_ARGUMENTS[tool.name], ...(own.args as object) }, part: args.part ?? 1 },
         ignored: own.ignored.filter((name) => ignored.includes(name)),
       })),
   },
