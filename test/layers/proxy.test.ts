@@ -1,7 +1,14 @@
+import { once } from "node:events"
+import { createServer } from "node:http"
+import { createServer as createTcpServer } from "node:net"
+import * as Effect from "effect/Effect"
 import * as fc from "fast-check"
-import { expect, it } from "vitest"
+import { expect, it, onTestFinished } from "vitest"
+import { layerNode } from "../../src/layers/transport/node.ts"
 import { describeProxy, proxyFor, proxyProblems } from "../../src/layers/transport/proxy.ts"
+import { Transport } from "../../src/services/Transport.ts"
 import { holds } from "../support/fuzz.ts"
+import { listen, startProxy } from "../support/proxy.ts"
 
 const chosen = (env, url = "https://api.example/") => {
   const proxy = proxyFor(env)(new URL(url))
@@ -63,4 +70,41 @@ it("takes any text in the variables, and goes without a proxy only when NO_PROXY
       chosen({ ALL_PROXY, NO_PROXY }, "http://10.0.0.1/")
     }),
   )
+})
+
+const post = (events: string[]) =>
+  Transport.use(({ send }) =>
+    send(
+      { url: "http://vendor.example/", headers: {}, body: "{}" },
+      {
+        connecting: () => events.push("connecting"),
+        sent: () => events.push("sent"),
+        head: (status) => void events.push(`${status}`),
+        chunk: () => undefined,
+      },
+    ),
+  )
+
+it("keeps a tunnel for the next request, which is sent at once", async () => {
+  const vendor = await listen(createServer((_, response) => response.end("{}")))
+  const proxy = await startProxy({ "vendor.example:80": vendor.port })
+  onTestFinished(() => (proxy.close(), vendor.close()))
+  const events: string[] = []
+  const twice = Effect.all([post(events), Effect.promise(() => new Promise(setImmediate)), post(events)])
+  await Effect.runPromise(Effect.provide(twice, layerNode({ HTTP_PROXY: proxy.url })))
+  expect([events, proxy.asked]).toEqual([["connecting", "sent", "200", "200"], ["vendor.example:80"]])
+})
+
+it.each(["http", "socks5"])("sends nothing through a silent %s proxy, and hangs up on a cancel", async (scheme) => {
+  const server = createTcpServer()
+  const { port, close } = await listen(server)
+  onTestFinished(close)
+  const [events, cancel] = [[], new AbortController()]
+  const program = Effect.provide(post(events), layerNode({ ALL_PROXY: `${scheme}://127.0.0.1:${port}` }))
+  const ended = Effect.runPromiseExit(program, cancel)
+  const [socket] = await once(server, "connection")
+  await once(socket, "data")
+  cancel.abort()
+  await Promise.all([ended, once(socket, "end")])
+  expect(events).toEqual(["connecting"])
 })

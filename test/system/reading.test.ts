@@ -38,6 +38,15 @@ it("a user with only SearXNG searches and reads with no request to any vendor", 
   expect(new Set(proxy.asked)).toEqual(new Set(["coast.example:80"]))
 })
 
+it("doctor says that nobody can read behind a proxy, until it is trusted", async () => {
+  const doctor = (direct) =>
+    homeFor(builtCommand, { backends: { searxng: { baseUrl: "http://searx.example" }, direct } }).json(["doctor"], {
+      HTTPS_PROXY: "proxy.example:3128",
+    })
+  expect(await doctor({})).toMatchObject({ readRoutes: [], problems: [expect.stringContaining("trustProxy")] })
+  expect(await doctor({ trustProxy: true })).toMatchObject({ readRoutes: [{ backend: "direct" }], problems: [] })
+})
+
 describe("under a cap on memory", () => {
   const endless =
     (status, headers, chunk, pauseMs = 0): RequestListener =>

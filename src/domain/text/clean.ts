@@ -17,6 +17,8 @@ export const flatten = (text: string): string => clean(text).replace(/\s+/g, " "
 export const headOf = (text: string, limit: number): string => {
   if (text.length <= limit) return text
   if (limit <= 0) return ""
+  // The first Segmenter takes milliseconds to load, and plain ASCII needs none.
+  if (/^[ -~]{2}/.test(text.slice(limit - 1, limit + 1))) return text.slice(0, limit)
   return text.slice(0, new Intl.Segmenter().segment(text.slice(0, limit + 2)).containing(limit)?.index)
 }
 

@@ -21,8 +21,10 @@ import { Calls } from "../../services/Calls.ts"
 import { Health } from "../../services/Health.ts"
 import { Planner } from "../../services/Planner.ts"
 import { Store } from "../../services/Store.ts"
+import { Transport } from "../../services/Transport.ts"
 import { nextRoutes, trialJob, trialOf, trialPlans } from "./trials.ts"
 
+const ANY_PAGE = new URL("https://example.com/")
 const STATES = ["ready", "resting", "over-budget", "key-refused"] as const
 
 type Readiness = Pick<RouteStatus, "state" | "rest" | "cooldownMs" | "problem">
@@ -69,7 +71,7 @@ const areAllowancesSpent = (routes: ReadonlyArray<RouteStatus>): boolean =>
 export const makeReport: Effect.Effect<
   (policy: Policy) => Effect.Effect<StatusReport>,
   never,
-  Backends | Planner | Health | Budget | Store | Calls
+  Backends | Planner | Health | Budget | Store | Calls | Transport
 > = Effect.gen(function* () {
   const backends = yield* Backends
   const planner = yield* Planner
@@ -77,6 +79,7 @@ export const makeReport: Effect.Effect<
   const budget = yield* Budget
   const store = yield* Store
   const calls = yield* Calls
+  const { pages } = yield* Transport
 
   const readiness = ({ route, health: known }: Candidate, policy: Policy, now: number): Effect.Effect<Readiness> => {
     const cooldown = cooldownRefusal(known, now)
@@ -156,6 +159,8 @@ export const makeReport: Effect.Effect<
       }),
     )
 
+    const carrier = policy.backends["direct"]?.["trustProxy"] ? undefined : pages?.carrier(ANY_PAGE)
+    const readRoutes = routes.read.filter(({ backend }) => backend !== "direct" || carrier === undefined)
     const hasCap = (policy.budget.dailyUsd ?? policy.budget.monthlyUsd) !== undefined
     const description = yield* store.description
     const problems = [
@@ -164,6 +169,9 @@ export const makeReport: Effect.Effect<
       ...search.unusable.map(({ message }) => message),
       ...described.flatMap((each) => each.problems),
       ...receiptOf(yield* Ref.get(log)).notes,
+      readRoutes.length === 0 && routes.read.length > 0
+        ? `No public page can be read through ${carrier}. If it cannot reach anything private, set backends.direct.trustProxy to true.`
+        : undefined,
       hasCap && description === "memory"
         ? 'With store "memory" a cap holds for one process only. Use "sqlite" or Redis.'
         : undefined,
@@ -173,7 +181,7 @@ export const makeReport: Effect.Effect<
     )
     return {
       routes: routes.search,
-      readRoutes: routes.read,
+      readRoutes,
       offers,
       backends: described.map(({ status }) => status),
       store: description,

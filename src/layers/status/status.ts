@@ -22,6 +22,7 @@ import { Planner } from "../../services/Planner.ts"
 import { Settings } from "../../services/Settings.ts"
 import { Status } from "../../services/Status.ts"
 import type { Store } from "../../services/Store.ts"
+import type { Transport } from "../../services/Transport.ts"
 import { readActivity, readAudit } from "../audit/history.ts"
 import { pruneAudit } from "../audit/prune.ts"
 import { stopwatch } from "../dispatcher/stopwatch.ts"
@@ -39,7 +40,11 @@ const sum = (figures: ReadonlyArray<number>): number =>
 
 export const layerStatus = (
   stateFolder: string,
-): Layer.Layer<Status, never, Settings | Backends | Planner | Dispatcher | Health | Budget | Store | Calls> =>
+): Layer.Layer<
+  Status,
+  never,
+  Settings | Backends | Planner | Dispatcher | Health | Budget | Store | Calls | Transport
+> =>
   Layer.effect(
     Status,
     Effect.gen(function* () {

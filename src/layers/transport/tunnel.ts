@@ -26,6 +26,7 @@ const throughHttp = async (socket: Socket, proxy: URL, host: string, port: numbe
   const headers = { host: path, ...((proxy.username || proxy.password) && { "proxy-authorization": `Basic ${login}` }) }
   const createConnection = (): Socket => (proxy.protocol === "https:" ? secure(socket, bareHost(proxy)) : socket)
   const asked = request({ method: "CONNECT", path, headers, createConnection })
+  // Node would ask the proxy to close the connection.
   asked.removeHeader("connection")
   const [{ statusCode = 0 }, tunnel] = (await once(asked.end(), "connect")) as [IncomingMessage, Socket]
   if (statusCode < 200 || statusCode >= 300) throw proxyError(`HTTP ${statusCode}`, statusCode === 407)
