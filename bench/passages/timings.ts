@@ -53,11 +53,17 @@ function generate(next: () => string, bytes: number): string {
   return buffer.toString("utf8", 0, size)
 }
 
+/** This thread's CPU time, which other programs on the machine do not add to. */
+function cpuMilliseconds(): number {
+  const { user, system } = process.threadCpuUsage()
+  return (user + system) / 1000
+}
+
 function medianMilliseconds(runs: number, work: () => void): number {
   const times = Array.from({ length: runs }, () => {
-    const start = performance.now()
+    const start = cpuMilliseconds()
     work()
-    return performance.now() - start
+    return cpuMilliseconds() - start
   })
   return times.sort((a, b) => a - b)[runs >> 1]!
 }
@@ -85,11 +91,11 @@ function measureLargePage({ query, next }: (typeof SHAPES)[number]): LargePage {
   const before = process.memoryUsage.rss()
   let [total, longestStep, bytes] = [0, 0, 0]
   for (const wanted of [{ query }, {}]) {
-    let start = performance.now()
+    let start = cpuMilliseconds()
     const steps = cutPages([hit], { ...wanted, maxTokens: 4000 })
-    for (let done = false; !done; start = performance.now()) {
+    for (let done = false; !done; start = cpuMilliseconds()) {
       done = steps.next().done === true
-      const step = performance.now() - start
+      const step = cpuMilliseconds() - start
       longestStep = Math.max(longestStep, step)
       if (!("query" in wanted)) continue
       total += step

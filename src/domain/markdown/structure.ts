@@ -1,5 +1,5 @@
 import { pacer, type Steps } from "../steps.ts"
-import { spanTokens } from "../text/tokens.ts"
+import { tokensIn } from "../text/tokens.ts"
 import { type Block, readBlocks } from "./blocks.ts"
 import { type Dialect, dialectOf, plainOf } from "./inline.ts"
 
@@ -45,7 +45,7 @@ function termLikeness(page: Structure, block: Block): "surely" | "perhaps" | und
   // Most paragraphs end a sentence, and need no closer look.
   if (/[\w)]{2}\.\s*$|。\s*$/.test(text.slice(Math.max(block.start, block.end - 6), block.end))) return undefined
   const label = labelOf(page, block)
-  const tokens = spanTokens(label, 0, label.length)
+  const tokens = tokensIn(label)
   if (label === "" || label === "…" || tokens > MAX_MARKED_TERM_TOKENS) return undefined
   if (block.anchor !== undefined || ALL_MARKED.test(label)) return ASIDE.test(label) ? "perhaps" : "surely"
   if (READS_AS_TEXT.test(label) && /[\s\u3000-\uffff]/.test(label)) return undefined

@@ -2,7 +2,7 @@ import type { Block } from "../markdown/blocks.ts"
 import { isName } from "../markdown/structure.ts"
 import type { OutlineEntry } from "../results/results.ts"
 import { shorten } from "../text/clean.ts"
-import { spanTokens } from "../text/tokens.ts"
+import { tokensIn } from "../text/tokens.ts"
 import type { Section } from "./sections.ts"
 
 const TITLE_CHARACTERS = 80
@@ -12,7 +12,7 @@ function depthOf({ owner }: Block, from: number): number {
   return owner === undefined || owner.start < from ? 0 : depthOf(owner, from) + Number(isName(owner))
 }
 
-const costOf = ({ fragment }: { readonly fragment: string }): number => 1 + spanTokens(fragment, 0, fragment.length)
+const costOf = ({ fragment }: { readonly fragment: string }): number => 1 + tokensIn(fragment)
 
 /**
  * The sections that start between `from` and `to`, as deep as fits `maxTokens`: headings level by level, then terms.

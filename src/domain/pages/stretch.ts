@@ -3,7 +3,7 @@ import { linksToOtherPages, outsideLink, withoutAnchors } from "../markdown/inli
 import { partsOf, textOf } from "../markdown/parts.ts"
 import type { Structure } from "../markdown/structure.ts"
 import { isFrame } from "../results/passages/units.ts"
-import { characterStart, pageEnd, spanTokens } from "../text/tokens.ts"
+import { characterStart, pageEnd, tokensIn } from "../text/tokens.ts"
 
 /** A page's text in order, and where in the page it stops. */
 export interface Stretch {
@@ -13,8 +13,6 @@ export interface Stretch {
 
 /** A stretch this full ends before a block that does not fit, rather than inside it. */
 const FULL_ENOUGH = 0.75
-
-const tokensOf = (text: string): number => spanTokens(text, 0, text.length)
 
 /**
  * The page from `offset` on, up to `to` or for as far as `maxTokens` reach, but at least one character. It loses only
@@ -33,20 +31,20 @@ export function stretchOf(page: Structure, offset: number, to: number, maxTokens
     const { block, start, end } = part
     if (text === "" && block?.kind === "row" && block.owner?.kind === "header") {
       const header = textOf(page, { ...block.owner, block: block.owner }, rewrite)
-      if (tokensOf(header) < left / 2) left -= tokensOf((text = header))
+      if (tokensIn(header) < left / 2) left -= tokensIn((text = header))
     }
     // Long code is not copied only to find that it does not fit.
     const shown =
       block?.kind === "code" && pageEnd(page.text, start, left) < end ? undefined : textOf(page, part, rewrite)
-    if (shown === undefined || tokensOf(shown) > left) {
-      const isFull = left < maxTokens * (1 - FULL_ENOUGH) || (block?.kind === "row" && tokensOf(shown!) < maxTokens / 2)
+    if (shown === undefined || tokensIn(shown) > left) {
+      const isFull = left < maxTokens * (1 - FULL_ENOUGH) || (block?.kind === "row" && tokensIn(shown!) < maxTokens / 2)
       if (whole !== undefined && isFull) return whole
       const cut = outsideLink(page.text, start, Math.min(end, pageEnd(page.text, start, left)))
       const rest = textOf(page, { block, start, end: cut }, rewrite)
-      return start > from && tokensOf(rest) > left ? { text, end: start } : { text: text + rest, end: cut }
+      return start > from && tokensIn(rest) > left ? { text, end: start } : { text: text + rest, end: cut }
     }
     text += shown
-    left -= tokensOf(shown)
+    left -= tokensIn(shown)
     if (block !== undefined) owesText = isFrame(block)
     if (!owesText) whole = { text, end }
   }

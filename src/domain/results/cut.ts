@@ -26,15 +26,17 @@ function wholeTexts(
 ): Array<string> | undefined {
   // Not even a page of long links shrinks from more.
   if (sources.reduce((sum, { text }) => sum + text.length, 0) > 12 * maxTokens + 2000) return undefined
-  const texts = sources.map((source) =>
-    Array.from(partsOf(source, 0, source.text.length), (part) =>
-      textOf(source, part, (markdown) => plainOf(markdown, source.dialect)),
-    ).join(""),
-  )
-  const costs = texts.map(estimateTokens)
-  return costs.every((cost) => cost <= maxTokensPerPage) && costs.reduce((a, b) => a + b, 0) <= maxTokens
-    ? texts
-    : undefined
+  const texts: Array<string> = []
+  let left = maxTokens
+  for (const source of sources) {
+    const plain = (markdown: string): string => plainOf(markdown, source.dialect)
+    const text = Array.from(partsOf(source, 0, source.text.length), (part) => textOf(source, part, plain)).join("")
+    const tokens = estimateTokens(text)
+    if (!(tokens <= Math.min(left, maxTokensPerPage))) return undefined
+    left -= tokens
+    texts.push(text)
+  }
+  return texts
 }
 
 /** The items' texts within the limits: whole if they fit and may stay so, or else their passages, with how well each ask matched. */

@@ -85,31 +85,44 @@ function costOf(kind: number, before: number, run: number): number {
   }
 }
 
+const KINDS = 13
+
+/** Past this run, costs repeat every three characters. */
+const RUNS = 19
+
+/** `kindOf` and `costOf` as tables, which are faster. A state is the last kind and its run. */
+const ASCII_KINDS = Uint8Array.from({ length: 0x80 }, (_, code) => kindOf(code))
+const COSTS = new Uint8Array(KINDS * RUNS * KINDS)
+const NEXT_STATES = new Uint16Array(COSTS.length)
+for (let step = 0; step < COSTS.length; step++) {
+  const kind = step % KINDS
+  const before = Math.floor(step / KINDS / RUNS)
+  const run = kind === before ? (Math.floor(step / KINDS) % RUNS) + 1 : 0
+  COSTS[step] = costOf(kind, before, run)
+  NEXT_STATES[step] = (kind * RUNS + (run < RUNS ? run : run - 3)) * KINDS
+}
+
 /** Reads from `start` up to `end`, stopping before the character that would take the cost past `limit`. */
 function scan(text: string, start: number, end: number, limit: number): { cost: number; stop: number } {
   let cost = 0
-  let before = NEWLINE
-  let run = 0
+  let state = NEWLINE * RUNS * KINDS
   let stop = start
   for (; stop < end; stop++) {
-    const kind = kindOf(text.charCodeAt(stop))
-    run = kind === before ? run + 1 : 0
-    const next = cost + costOf(kind, before, run)
-    if (next > limit) break
-    cost = next
-    before = kind
+    const code = text.charCodeAt(stop)
+    const step = state + (code < 0x80 ? ASCII_KINDS[code]! : kindOf(code))
+    if (cost + COSTS[step]! > limit) break
+    cost += COSTS[step]!
+    state = NEXT_STATES[step]!
   }
   return { cost, stop }
 }
 
-/** The estimate for part of a text, not rounded, so that the parts of a text add up to about the whole. */
-export function spanTokens(text: string, start: number, end: number): number {
-  return scan(text, start, end, Infinity).cost / SCALE
-}
+/** The estimate, not rounded, so that the parts of a text add up to about the whole. */
+export const tokensIn = (text: string): number => scan(text, 0, text.length, Infinity).cost / SCALE
 
 /** A cheap estimate of the tokens a model would count in `text`. */
 export function estimateTokens(text: string): number {
-  return text === "" ? 0 : Math.max(1, Math.ceil(spanTokens(text, 0, text.length)))
+  return text === "" ? 0 : Math.max(1, Math.ceil(tokensIn(text)))
 }
 
 const isDigitAt = (text: string, at: number): boolean => kindOf(text.charCodeAt(at)) === DIGIT

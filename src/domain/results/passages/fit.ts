@@ -1,4 +1,5 @@
 import { isName } from "../../markdown/structure.ts"
+import { pacer, type Steps } from "../../steps.ts"
 import type { Ranking } from "./rank.ts"
 import { NONE, type Unit } from "./units.ts"
 
@@ -6,6 +7,8 @@ import { NONE, type Unit } from "./units.ts"
 export interface Fit {
   /** "weak" is when no paragraph or section has much of the query, as when its words occur only by chance. */
   readonly strength: "none" | "weak" | "good"
+  /** One section has all of the query. */
+  readonly isComplete: boolean
   /** The query's words that the pages lack. */
   readonly missingWords: ReadonlyArray<string>
   readonly missingPhrases: ReadonlyArray<string>
@@ -17,8 +20,11 @@ export interface Fit {
 const GOOD_SHARE = 0.39
 const GOOD_WORDS = 3.5
 
+/** A word that more units hold says little about where the match is. */
+const MAX_HOLDERS = 5000
+
 const SCRIPTS = [/[a-z]+/gi, /[\u3040-\u9fff]{1,2}/g, /[\uac00-\ud7af]+/g, /[\u0400-\u04ff]+/g, /[\u0600-\u06ff]+/g]
-const SAMPLED_UNITS = 200
+const SAMPLED_UNITS = 40
 
 function isInOtherScript(units: ReadonlyArray<Unit>, words: string): boolean {
   const wordsIn = (text: string): Array<number> => SCRIPTS.map((script) => text.match(script)?.length ?? 0)
@@ -32,7 +38,8 @@ function isInOtherScript(units: ReadonlyArray<Unit>, words: string): boolean {
   return asked[script]! > 0 && held[script]! < (script === 0 ? 0.2 : 0.02) * held.reduce((sum, each) => sum + each)
 }
 
-export function fitOf(units: ReadonlyArray<Unit>, { query, matches, titles }: Ranking): Fit {
+export function* fitOf(units: ReadonlyArray<Unit>, { query, matches, titles }: Ranking): Steps<Fit> {
+  const pauseIsDue = pacer()
   const inBlock = new Map<unknown, number>()
   const inSection = new Map<unknown, number>()
   const found = new Set<string>()
@@ -41,7 +48,8 @@ export function fitOf(units: ReadonlyArray<Unit>, { query, matches, titles }: Ra
   let hasPhrase = false
   for (const [term, { word, kind, weight }] of query.terms.entries()) {
     const holders = matches.holders[term]!
-    const inText = holders.filter((unit) => units[unit]!.block.kind !== "menu").slice(0, 5000)
+    const inText = holders.filter((unit) => units[unit]!.block.kind !== "menu").slice(0, MAX_HOLDERS)
+    if (pauseIsDue(10 * holders.length)) yield
     if (holders.length > 0) found.add(`${kind} ${word}`)
     if (kind === "phrase" && holders.length > 0) hasPhrase = true
     // A literal is made of words, which count against it already.
@@ -67,6 +75,7 @@ export function fitOf(units: ReadonlyArray<Unit>, { query, matches, titles }: Ra
   const isGood = hasPhrase || matched >= Math.min(GOOD_WORDS, GOOD_SHARE * asked)
   return {
     strength: found.size === 0 ? "none" : isGood && matched > 0 ? "good" : "weak",
+    isComplete: inTitle + most(inSection) > 0.99 * asked,
     missingWords: missing("word"),
     missingPhrases: missing("phrase"),
     otherScript: isInOtherScript(units, query.text),

@@ -65,9 +65,9 @@ function* findWords(
   const others = new Uint16Array(units.reduce((sum, { plain }) => sum + plain.length, 0))
   const othersAt = new Uint32Array(units.length + 1)
   const matched = new Uint16Array(units.length)
-  let count = 0
 
   const scan = (text: string, unit: number): void => {
+    let count = othersAt[unit]!
     let wordStart = 0
     for (let at = 0; at < text.length;) {
       let code = text.charCodeAt(at)
@@ -101,12 +101,12 @@ function* findWords(
       matched[unit]!++
       for (const term of terms) record(term, unit)
     }
+    othersAt[unit + 1] = count
   }
 
   const pauseIsDue = pacer()
   for (let unit = 0; unit < units.length; unit++) {
     scan(units[unit]!.plain, unit)
-    othersAt[unit + 1] = count
     if (pauseIsDue(units[unit]!.plain.length)) yield
   }
   return { others, othersAt, matched }

@@ -1,6 +1,6 @@
 import { lineEnd } from "../../markdown/blocks.ts"
 import { UNBREAKABLE } from "../../markdown/inline.ts"
-import { pageEnd, spanTokens } from "../../text/tokens.ts"
+import { pageEnd, tokensIn } from "../../text/tokens.ts"
 
 const SENTENCE_END = String.raw`[.!?]["'”’)\]*_]{0,3}(?:\[\d{1,3}\]){0,5}\s+(?![\sa-z])|[。！？।؟][”’」』）]{0,2}\s*|(?<=[\u4e00-\u9fff])[!?]+\s*`
 const CLAUSE_END = String.raw`[,;:]\s+|[，；：](?!\d)\s*|(?<!\d)[，；：]|[.!?]\s+|(?<=[\u4e00-\u9fff])[,; ]|\n`
@@ -40,21 +40,26 @@ function cutAnywhere(text: string, maxTokens: number): Array<string> {
   return pieces
 }
 
-/** Joins neighbours for as long as they stay within `maxTokens`. */
-function pack(pieces: ReadonlyArray<string>, maxTokens: number, tokensOf: (piece: string) => number): Array<string> {
-  const packed: Array<string> = []
+/** Joins neighbouring pieces of a text for as long as they stay within `maxTokens`. */
+function pack(
+  text: string,
+  pieces: ReadonlyArray<string>,
+  maxTokens: number,
+  tokensOf: (piece: string) => number,
+): Array<string> {
+  const starts: Array<number> = []
+  let at = 0
   let tokens = Infinity
   for (const piece of pieces) {
     const more = tokensOf(piece)
-    if (tokens + more > maxTokens) {
-      packed.push(piece)
+    tokens += more
+    if (tokens > maxTokens) {
+      starts.push(at)
       tokens = more
-    } else {
-      packed[packed.length - 1] += piece
-      tokens += more
     }
+    at += piece.length
   }
-  return packed
+  return starts.map((start, index) => text.slice(start, starts[index + 1]))
 }
 
 /** Cuts a sentence that is too long to keep whole: at clauses, else at words, else between characters. */
@@ -64,7 +69,7 @@ export function clausesOf(sentence: string, maxTokens: number, tokensOf: (piece:
   const pieces = cutAt(CLAUSES, sentence, 8)
     .flatMap(unlessShort((clause) => cutAt(WORDS, clause, 1)))
     .flatMap(unlessShort((word) => (word.includes("](") && word.length < 3000 ? [word] : cutAnywhere(word, maxTokens))))
-  return pack(pieces, maxTokens, tokensOf)
+  return pack(sentence, pieces, maxTokens, tokensOf)
 }
 
 /** Shorter code stays whole, and shorter definitions stay together. */
@@ -84,7 +89,7 @@ export function* codePiecesOf(code: string, maxTokens: number): Generator<string
     const source = code.slice(line, next)
     const indent = source.search(/\S/)
     const isHuge = pageEnd(source, 0, limit) < source.length
-    const more = isHuge ? Infinity : spanTokens(source, 0, source.length)
+    const more = isHuge ? Infinity : tokensIn(source)
     const opens = indent !== -1 && indent <= margin && !/^\s*[)\]}]/.test(source)
     const enough = afterBlank && opens ? MIN_CODE_TOKENS : afterBlank || opens ? limit / 2 : Infinity
     if (line > from && indent !== -1 && (tokens >= enough || tokens + more > limit)) {

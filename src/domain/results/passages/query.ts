@@ -49,8 +49,10 @@ export function isUnspaced(code: number): boolean {
   return code >= 0x3040 ? code < 0xd800 : code >= 0xe00 && code < 0xf00
 }
 
+const ASCII_WORD = Uint8Array.from({ length: 0x80 }, (_, code) => Number(/[a-z\d]/i.test(String.fromCharCode(code))))
+
 export function isWordCharacter(code: number): boolean {
-  if (code < 0x80) return ((code | 32) >= 97 && (code | 32) <= 122) || (code >= 48 && code <= 57)
+  if (code < 0x80) return ASCII_WORD[code] === 1
   return code >= 0xc0 && code < 0x2000 && !isUnspaced(code)
 }
 

@@ -100,6 +100,7 @@ function* chancesOf(units: ReadonlyArray<Unit>, features: Features, genres: Genr
     if (isFrame(block) && (block.kind !== "heading" || units[unit + 1]?.block.owner === block)) scores[unit] = -Infinity
     best = Math.max(best, scores[unit]!)
   })
+  if (pauseIsDue(scores.length)) yield
   let total = 1e-30
   for (let unit = 0; unit < scores.length; unit++) total += scores[unit] = Math.exp((scores[unit]! - best) * CONFIDENCE)
   for (let unit = 0; unit < scores.length; unit++) scores[unit]! /= total

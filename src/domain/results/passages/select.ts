@@ -41,8 +41,8 @@ const WORTHWHILE_CHANCE_IN_REFERENCE = 0.1
 /** When very many passages are about as likely, none has much chance, and those near the best are still shown. */
 const NEAR_BEST = 1 / 20
 
-/** In reference, what is this far behind the best is filler, however much of the budget is left. */
-const FAR_FROM_BEST = 1 / 150
+/** In reference that has the whole query in one place, what is this far behind the best is filler, however much of the budget is left. */
+const FAR_FROM_BEST = 1 / 100
 
 /** The share of leading text falls with rank: the ninth result gets half as much as the first. */
 const RANKS_TO_HALF_SHARE = 8
@@ -111,7 +111,7 @@ function* candidatesFor(
     sources.map((page) => pages[page]!.title),
     words,
   )
-  const fit = fitOf(units, ranking)
+  const fit = yield* fitOf(units, ranking)
   if (fit.strength === "none") {
     const starts = startsOf(units, words === "" ? maxTokens : START_TOKENS)
     return { candidates: starts.map(({ unit, merit }) => ({ unit: place(unit), merit })), fit }
@@ -124,7 +124,10 @@ function* candidatesFor(
   const best = likely.reduce((most, { merit }) => Math.max(most, merit), 0)
   const [reference] = ranking.genres
   const worthwhile = WORTHWHILE_CHANCE + reference * (WORTHWHILE_CHANCE_IN_REFERENCE - WORTHWHILE_CHANCE)
-  const floor = Math.max(Math.min(worthwhile / maxTokens, best * NEAR_BEST), reference * best * FAR_FROM_BEST)
+  const floor = Math.max(
+    Math.min(worthwhile / maxTokens, best * NEAR_BEST),
+    fit.isComplete ? reference * best * FAR_FROM_BEST : 0,
+  )
   return { candidates: likely.filter(({ merit }) => merit >= floor), fit }
 }
 

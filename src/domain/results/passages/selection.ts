@@ -1,6 +1,6 @@
 import { type KeepsLink, linksToOtherPages, plainOf } from "../../markdown/inline.ts"
 import type { Structure } from "../../markdown/structure.ts"
-import { estimateTokens, spanTokens } from "../../text/tokens.ts"
+import { estimateTokens, tokensIn } from "../../text/tokens.ts"
 import { NONE, type Unit, withoutPadding } from "./units.ts"
 import { type Excerpt, writeExcerpt } from "./write.ts"
 
@@ -78,10 +78,7 @@ export class Selection {
     const taken: Array<number> = []
     for (let at = index; at !== NONE && !this.has(at); at = this.#units[at]!.needs) taken.unshift(at)
     const linked = taken.map((at) => this.#withLinks(at))
-    const extra = linked.reduce(
-      (sum, text, at) => sum + spanTokens(text, 0, text.length) - this.#units[taken[at]!]!.tokens,
-      0,
-    )
+    const extra = linked.reduce((sum, text, at) => sum + tokensIn(text) - this.#units[taken[at]!]!.tokens, 0)
     // A passage does without its links rather than be lost.
     const hasRoom = cost + extra <= room
     if (hasRoom) cost += extra

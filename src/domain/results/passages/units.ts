@@ -2,7 +2,7 @@ import { type Block, lineEnd } from "../../markdown/blocks.ts"
 import { type Dialect, plainOf } from "../../markdown/inline.ts"
 import { isName, type Structure } from "../../markdown/structure.ts"
 import { pacer, type Steps } from "../../steps.ts"
-import { estimateTokens, spanTokens } from "../../text/tokens.ts"
+import { tokensIn } from "../../text/tokens.ts"
 import { clausesOf, codePiecesOf, sentencesOf } from "./pieces.ts"
 
 /** A span of a page that is kept or dropped whole: a name, a sentence, a row or a piece of code. */
@@ -78,7 +78,7 @@ const dependsOn = (sentence: string, previous: string): boolean =>
 
 function addSentences({ units, block, owner, room, add }: Cutting, source: string, dialect: Dialect): void {
   const first = units.length
-  const tokensOf = (piece: string): number => estimateTokens(plainOf(piece, dialect))
+  const tokensOf = (piece: string): number => tokensIn(plainOf(piece, dialect))
   // What an item or a row is about stands at its start.
   const base = (): number => (block.kind !== "prose" && units.length > first ? first : owner)
   for (const sentence of sentencesOf(source)) {
@@ -139,7 +139,7 @@ function* addPage(
     const source = text.slice(start, block.end - fences.closing.length)
     const add: Add = (piece, needs, limit = Infinity) => {
       const plain = block.kind === "code" ? piece : withoutPadding(plainOf(piece, dialect), block)
-      const tokens = spanTokens(plain, 0, plain.length)
+      const tokens = tokensIn(plain)
       if (tokens > limit) return false
       if (/\S/.test(plain)) units.push({ page, block, start, end: start + piece.length, plain, tokens, needs, name })
       start += piece.length

@@ -121,6 +121,7 @@ export function* addCoverage(
   const layout = layoutOf(units)
   const size = layout.pageSize.reduce((sum, each) => sum + each, 0)
   const pauseIsDue = pacer()
+  if (pauseIsDue(units.length)) yield
   const isMenu = (unit: number): boolean => units[unit]!.block.kind === "menu"
   const inText: Array<Array<number>> = []
   for (const all of holders) {
