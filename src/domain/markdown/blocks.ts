@@ -93,6 +93,17 @@ function isMenu(line: string): boolean {
   return labels.length >= 3 && labels.every((label) => label.length <= LABEL_CHARS) && !/[`\d]/.test(line)
 }
 
+/** At the very top of a page, a table's row that is mostly links leads to other pages. */
+const NAVIGATION_CHARS = 400
+
+function isRowOfLinks(row: string): boolean {
+  const cells = row.split("|").filter((cell) => cell.trim() !== "")
+  return (
+    cells.filter((cell) => cell.includes("](") && withoutAnyLinks(cell).trim() === "").length >=
+    Math.max(2, 0.6 * cells.length)
+  )
+}
+
 /** Whether the line at `next` goes on with the sentence that the line at `line` left open. */
 function isWrapped(text: string, line: number, next: number): boolean {
   const ending = text.slice(next - 3, next)
@@ -131,7 +142,7 @@ function measure(text: string, start: number, at: number, previous: Block | unde
     const ruleEnd = endOf(TABLE_RULE, text, end)
     if (ruleEnd !== undefined) return ["header", ruleEnd]
     const inTable = previous?.end === start && (previous.kind === "row" || previous.kind === "header")
-    if (inTable || marked === "row") return ["row", end]
+    if (inTable || marked === "row") return [start < NAVIGATION_CHARS && isRowOfLinks(line) ? "menu" : "row", end]
   }
   const underlineEnd = marked === undefined ? endOf(UNDERLINE, text, end) : undefined
   if (underlineEnd !== undefined) return ["heading", underlineEnd, text[end] === "=" ? 1 : 2]

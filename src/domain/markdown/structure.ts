@@ -142,13 +142,14 @@ function holds(scope: Scope, block: Block): boolean {
   return first.kind === "header" ? block.kind === "row" : first.kind === "item" && isListed(block)
 }
 
-function shapeOf(label: string, { anchor }: Block): string {
-  if (anchor !== undefined) return "anchored"
+/** A term with an anchor, or after a rule, is a main entry, and may have a list of lesser terms in it. */
+function shapeOf(label: string, { anchor }: Block, before: Block | undefined): string {
+  if (anchor !== undefined || before?.kind === "break") return "main"
   const name = label.replace(/^[`*]+/, "")
   return /^[-%]/.exec(name)?.[0] ?? (/^[\w-]+\.\S/.test(name) ? "dotted" : /^\S+ /.test(name) ? "words" : "word")
 }
 
-function scopeOf(page: Structure, block: Block, next: Block | undefined): Scope | undefined {
+function scopeOf(page: Structure, block: Block, before: Block | undefined, next: Block | undefined): Scope | undefined {
   const source = (): string => page.text.slice(block.start, block.end)
   if (next === undefined) return undefined
   if (block.kind === "heading") return { block, reach: "section" }
@@ -164,7 +165,7 @@ function scopeOf(page: Structure, block: Block, next: Block | undefined): Scope 
   const label = labelOf(page, block)
   const isCaption = next.kind === "header" || (next.kind === "code" && !LOOKS_LIKE_CODE.test(label))
   if (block.anchor === undefined && (isCaption || ASIDE.test(label))) return { block, reach: "next" }
-  return { block, reach: "flat", shape: shapeOf(label, block) }
+  return { block, reach: "flat", shape: shapeOf(label, block, before) }
 }
 
 /** A flattened term ends the one before it, unless it is of a list within that one. */
@@ -174,8 +175,8 @@ function endSiblings(open: Array<Scope>, term: Scope, isIntroduced: boolean): vo
   if (first === -1) return
   const sibling = open.findIndex((scope) => isFlat(scope) && scope.shape === term.shape)
   if (sibling !== -1) open.length = sibling
-  else if (term.shape === "anchored") open.length = first
-  else if (!isIntroduced) open.length = open[first]!.shape === "anchored" ? first + 1 : first
+  else if (term.shape === "main") open.length = first
+  else if (!isIntroduced) open.length = open[first]!.shape === "main" ? first + 1 : first
 }
 
 /** Real pages nest far less. */
@@ -189,8 +190,8 @@ function* findOwners(page: Structure): Steps<void> {
     if (pauseIsDue(200)) yield
     const ended = open.findIndex((scope) => !holds(scope, block))
     if (ended !== -1) open.length = ended
-    const scope = scopeOf(page, block, blocks[index + 1])
     const before = blocks[index - 1]
+    const scope = scopeOf(page, block, before, blocks[index + 1])
     if (scope?.reach === "flat" && before !== undefined) {
       endSiblings(open, scope, before.kind === "term" || LEADS_IN.test(text.slice(before.end - 4, before.end)))
     }

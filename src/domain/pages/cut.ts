@@ -2,6 +2,7 @@ import type { Block } from "../markdown/blocks.ts"
 import { shareBudget, sourceOf } from "../results/cut.ts"
 import type { Fit } from "../results/passages/fit.ts"
 import { selectPassages, type Source } from "../results/passages/select.ts"
+import { GAP } from "../results/passages/write.ts"
 import type { Hit, Page } from "../results/results.ts"
 import type { Steps } from "../steps.ts"
 import { quote } from "../text/mask.ts"
@@ -37,11 +38,11 @@ const SHORT_TOKENS = 350
 const WEAK_TOKENS = { passages: 260, outline: 100 }
 
 /** An outline may cost this share of the text that it outlines, within these bounds. The last is a share of the budget. */
-const OUTLINE = { share: 0.02, minTokens: 200, maxShare: 0.45 }
+const OUTLINE = { share: 0.04, minTokens: 200, maxShare: 0.45 }
 
-/** Nobody reads in order a page of more budgets than this, so its start is kept short, beside a fuller outline. */
+/** Nobody reads in order a page of more budgets than this, so its start and outline take only a share of one. */
 const BUDGETS_IN_VAST_PAGE = 10
-const VAST_START_SHARE = 0.2
+const VAST_SHARE = 0.6
 
 const CHARACTERS_PER_TOKEN = 4
 
@@ -88,9 +89,7 @@ function* inOrder(page: Opened, { offset, textOnly }: PartWanted, maxTokens: num
     const room = Math.min(Math.max(OUTLINE.minTokens, OUTLINE.share * length), OUTLINE.maxShare * maxTokens)
     if (!textOnly) extra = yield* outlineWithin(page, room)
     const isVast = extra.outline !== undefined && length > BUDGETS_IN_VAST_PAGE * maxTokens
-    const left = isVast
-      ? Math.max(VAST_START_SHARE * maxTokens, Math.min(400, maxTokens / 2))
-      : maxTokens - outlineTokens(extra.outline ?? [])
+    const left = (isVast ? VAST_SHARE : 1) * maxTokens - outlineTokens(extra.outline ?? [])
     stretch = stretchOf(source, from || contentStart(source), to, left)
   }
   const truncated = stretch.end < to
@@ -157,7 +156,16 @@ function* answering(pages: ReadonlyArray<Opened>, words: string, wanted: PartWan
         isWeak && !textOnly
           ? yield* outlineWithin(page, Math.min(WEAK_TOKENS.outline, (0.3 * maxTokens) / pages.length))
           : {}
-      cut.push({ ...page.hit, ...excerpts[at]!, characters: page.source.text.length, truncated: true, ...extra })
+      const { text, passages } = excerpts[at]!
+      const truncated = text === "" || text.includes(GAP) || page.section !== undefined
+      cut.push({
+        ...page.hit,
+        text,
+        characters: page.source.text.length,
+        truncated,
+        ...(truncated && { passages }),
+        ...extra,
+      })
     }
   }
   return { pages: cut, notes }

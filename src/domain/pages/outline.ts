@@ -24,10 +24,13 @@ export function outlineOf(
   to: number,
   maxTokens: number,
 ): Array<OutlineEntry> {
-  const inRange = sections.filter(({ block }) => block.start >= from && block.start < to)
+  const inRange = sections.filter(({ block, hasText }) => hasText && block.start >= from && block.start < to)
+  const headings = inRange.filter(({ block }) => block.kind === "heading").length
   const tiers: Array<Array<Section>> = []
   for (const section of inRange) {
     const { block } = section
+    // Among many headings, a bare term is mostly a caption.
+    if (block.kind === "term" && block.anchor === undefined && inRange.length < 3 * headings) continue
     const tier = block.kind === "heading" ? depthOf(block, from) : block.anchor === undefined ? 7 : 6
     ;(tiers[tier] ??= []).push(section)
   }

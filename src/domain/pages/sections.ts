@@ -9,6 +9,8 @@ export interface Section {
   readonly title: string
   /** A short, readable fragment that leads to it and to no other section. */
   readonly fragment: string
+  /** It holds more than menus. */
+  readonly hasText: boolean
 }
 
 export interface Sections {
@@ -17,7 +19,7 @@ export interface Sections {
   readonly byFragment: ReadonlyMap<string, Block>
 }
 
-const MAX_FRAGMENT_CHARS = 48
+const MAX_FRAGMENT_CHARS = 56
 
 /** As GitHub makes an anchor of a heading. */
 const slugOf = (title: string): string =>
@@ -33,6 +35,7 @@ const shortNameOf = (title: string): string =>
     .replace(/(?<=.) ?[(（[<=].*/, "")
     .replace(/[^\p{L}\p{M}\p{N}_.\s/:-]|\.$/gu, "")
     .replace(/[\s/:]+/g, " ")
+    .replace(/^(?=.{57})(.{20,56}) .*/, "$1")
     .slice(0, MAX_FRAGMENT_CHARS)
     .toWellFormed()
     .trim()
@@ -61,9 +64,14 @@ export function* sectionsOf(page: Structure): Steps<Sections> {
     if (block.kind === "heading") claim(slugOf(title), block)
     if (pauseIsDue(500)) yield
   }
+  const withText = new Set<Block>()
+  for (const block of page.blocks) {
+    if (block.kind === "menu" || block.kind === "break" || isName(block)) continue
+    for (let owner = block.owner; owner !== undefined && !withText.has(owner); owner = owner.owner) withText.add(owner)
+  }
   const all: Array<Section> = []
   for (const { block, title } of titled) {
-    all.push({ block, title, fragment: claim(shortNameOf(title) || "section", block) })
+    all.push({ block, title, fragment: claim(shortNameOf(title) || "section", block), hasText: withText.has(block) })
     if (pauseIsDue(500)) yield
   }
   return { all, byFragment }

@@ -103,7 +103,7 @@ function* candidatesFor(
   all: ReadonlyArray<Unit>,
   pages: ReadonlyArray<Source>,
   cost: (unit: number) => number,
-  maxTokens: number,
+  { maxTokens, tokensIfWeak }: SelectOptions,
 ): Steps<{ candidates: Array<Candidate>; fit: Fit }> {
   const { units, place } = unitsOf(all, sources, pages.length)
   const ranking = yield* rank(
@@ -116,11 +116,17 @@ function* candidatesFor(
     const starts = startsOf(units, words === "" ? maxTokens : START_TOKENS)
     return { candidates: starts.map(({ unit, merit }) => ({ unit: place(unit), merit })), fit }
   }
-  const likely = highest(ranking.chances, 40 + Math.ceil(maxTokens / 8)).map((unit) => ({
-    unit: place(unit),
-    // What a unit needs is often shared with others, so it bears half of that.
-    merit: ranking.chances[unit]! / (1 + (units[unit]!.tokens + cost(place(unit))) / 2),
-  }))
+  const { own, name } = ranking.features
+  // On a short budget for a weak match, there is no room for guesses.
+  const isGuess = (unit: number): boolean =>
+    fit.strength === "weak" && tokensIfWeak !== undefined && own[unit]! + name[unit]! === 0
+  const likely = highest(ranking.chances, 40 + Math.ceil(maxTokens / 8))
+    .filter((unit) => !isGuess(unit))
+    .map((unit) => ({
+      unit: place(unit),
+      // What a unit needs is often shared with others, so it bears half of that.
+      merit: ranking.chances[unit]! / (1 + (units[unit]!.tokens + cost(place(unit))) / 2),
+    }))
   const best = likely.reduce((most, { merit }) => Math.max(most, merit), 0)
   const [reference] = ranking.genres
   const worthwhile = WORTHWHILE_CHANCE + reference * (WORTHWHILE_CHANCE_IN_REFERENCE - WORTHWHILE_CHANCE)
@@ -147,7 +153,12 @@ export function* selectPassages(
   const empty = new Selection(pages, units, options)
   const found: Array<{ candidates: Array<Candidate>; fit: Fit }> = []
   for (const ask of asks)
-    found.push(yield* candidatesFor(ask, units, pages, (unit) => empty.cost(unit), maxTokens / asks.length))
+    found.push(
+      yield* candidatesFor(ask, units, pages, (unit) => empty.cost(unit), {
+        ...options,
+        maxTokens: maxTokens / asks.length,
+      }),
+    )
   const fits = found.map(({ fit }) => fit)
   const isWeak = fits.every(({ strength }) => strength !== "good")
   const selection = new Selection(pages, units, {
@@ -159,9 +170,16 @@ export function* selectPassages(
   const lists = found.map(({ candidates }) => candidates.sort(bestFirst))
   for (const list of lists) list.some(({ unit }) => selection.repeats(unit) || selection.take(unit, true))
   const pauseIsDue = pacer()
-  for (const { unit } of lists.flat().sort(bestFirst)) {
+  const ordered = lists.flat().sort(bestFirst)
+  for (const { unit } of ordered) {
     if (!selection.repeats(unit)) selection.take(unit, false)
     if (pauseIsDue(100)) yield
+  }
+  // "For example:" gets its example, if there is room left.
+  for (const { unit } of ordered) {
+    const next = units[unit + 1]
+    const leadsIn = next?.needs === unit && next.block.kind === "code" && units[unit]!.block.kind === "prose"
+    if (leadsIn && selection.has(unit)) selection.take(unit + 1, false)
   }
   return { excerpts: selection.write(), fits }
 }

@@ -141,7 +141,8 @@ function* addPage(
       const plain = block.kind === "code" ? piece : withoutPadding(plainOf(piece, dialect), block)
       const tokens = tokensIn(plain)
       if (tokens > limit) return false
-      if (/\S/.test(plain)) units.push({ page, block, start, end: start + piece.length, plain, tokens, needs, name })
+      if ((block.kind === "item" ? /[^\s*+|-]/ : /\S/).test(plain))
+        units.push({ page, block, start, end: start + piece.length, plain, tokens, needs, name })
       start += piece.length
       return true
     }
