@@ -153,7 +153,7 @@ describe("a look-up in a manual", () => {
       "## Commands\n\n`set`\n\nChanges the shell. It takes:\n\n`-a`\n\nExports all.\n\n`-e`\n\nStops early.\n\n### Note\n\nMind this.\n\nPipelines count as one.\n\n## More",
     )
     expect(search(page, "pipelines", 45)).toMatch(
-      /## Commands\n`set`\nChanges the shell[^]*`-e`\nStops early.\n…\nPipelines/,
+      /## Commands\n`set`\nChanges the shell[^]*`-e`\nStops early[^#]*Pipelines/,
     )
   })
 })

@@ -107,7 +107,7 @@ function isRowOfLinks(row: string): boolean {
 /** Whether the line at `next` goes on with the sentence that the line at `line` left open. */
 function isWrapped(text: string, line: number, next: number): boolean {
   const ending = text.slice(next - 3, next)
-  if (next - line < WRAPPED_LINE_CHARS || ending === "  \n") return false
+  if (next - line < WRAPPED_LINE_CHARS || /(?: {2}|[.:!?])\n$/.test(ending)) return false
   return /^[ >]*[a-z(]/.test(text.slice(next, next + 16)) || /[,，、]\s*$/.test(ending)
 }
 

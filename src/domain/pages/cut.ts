@@ -59,11 +59,13 @@ function* open({ fragment, ...hit }: ReadPage, offset: number, notes: Array<stri
   const source = yield* sourceOf(hit)
   const whole = { hit, source, section: undefined, from: 0, to: source.text.length }
   if (!fragment || fragment === "top") return whole
-  const section = yield* findFragment(source, yield* sectionsOf(source), fragment)
-  if (section === undefined) {
+  const found = yield* findFragment(source, yield* sectionsOf(source), fragment)
+  if (found === undefined) {
     if (offset === 0) notes.push(`The page has no section ${quote(`#${fragment}`)}, so all of it was used.`)
     return whole
   }
+  const section = found.block
+  if (found.isGuess) notes.push(`No section is named exactly ${quote(`#${fragment}`)}; the nearest name was taken.`)
   const to = sectionEnd(source, section)
   return offset > 0 && (offset < section.start || offset >= to)
     ? whole

@@ -95,10 +95,14 @@ function linkTextsOf({ text, dialect }: Structure, fragment: string): Array<stri
 }
 
 /** The block that a fragment names. Vendors' Markdown has lost most anchors, so it is also looked for by its words. */
-export function* findFragment(page: Structure, { all, byFragment }: Sections, typed: string): Steps<Block | undefined> {
+export function* findFragment(
+  page: Structure,
+  { all, byFragment }: Sections,
+  typed: string,
+): Steps<{ block: Block; isGuess: boolean } | undefined> {
   const fragment = decoded(typed)
   const exact = byFragment.get(fragment) ?? byFragment.get(typed) ?? byFragment.get(encodeURI(fragment.toWellFormed()))
-  if (exact !== undefined) return exact
+  if (exact !== undefined) return { block: exact, isGuess: false }
   const byLetters = new Map<string, Block>()
   const pauseIsDue = pacer()
   for (const [name, block] of [...all.map(({ title, block }) => [title, block] as const), ...byFragment]) {
@@ -109,8 +113,11 @@ export function* findFragment(page: Structure, { all, byFragment }: Sections, ty
   // Sites put words before a name, as in "GUC-WORK-MEM" and "user-content-usage".
   const words = fragment.split(/[^\p{L}\p{N}]+/u).slice(-12)
   const endings = words.map((_, at) => words.slice(at).join("")).filter((ending) => ending.length >= 3)
-  const guesses = [fragment, ...linkTextsOf(page, typed), ...endings]
-  return guesses.map((guess) => byLetters.get(lettersOf(guess))).find((block) => block !== undefined)
+  const named = (names: ReadonlyArray<string>): Block | undefined =>
+    names.map((name) => byLetters.get(lettersOf(name))).find((block) => block !== undefined)
+  const spelt = named([fragment, ...linkTextsOf(page, typed)])
+  const block = spelt ?? named(endings)
+  return block && { block, isGuess: spelt === undefined }
 }
 
 function decoded(fragment: string): string {

@@ -41,7 +41,7 @@ const STOP_WORDS = new Set(
   ).split(" "),
 )
 const CHINESE_QUESTION_WORDS =
-  /为什么|什么时候|是什么|什么|怎么样|怎么办|怎么|怎样|如何|多少|是否|哪[一个些里种位]*|[谁吗呢]/g
+  /为什么|什么时候|是什么|什么|怎么样|怎么办|怎么|怎样|如何|多少|是否|区别|意思|含义|哪[一个些里种位]*|[谁吗呢]/g
 const CHINESE_PARTICLES = "的了是在和与有被为个"
 
 /** Scripts whose words are not set apart by spaces, or carry their particles: matched by characters and pairs. */

@@ -71,7 +71,7 @@ function favourExact(chances: Float32Array, units: ReadonlyArray<Unit>, query: Q
       const some = holders[term]!.slice(0, 2000)
       const defining = some.flatMap((holder) => definitionAt(units, holder, pattern))
       const exact = query.terms[term]!.kind === "phrase" ? [...new Set([...some, ...defining])] : defining
-      return exact.map((unit) => ({ unit, odds: chances[unit]! }))
+      return exact.map((unit) => ({ unit, odds: chances[unit]! ** CONFIDENCE }))
     })
     .filter((group) => group.length > 0)
   for (const group of groups) {

@@ -44,6 +44,9 @@ const NEAR_BEST = 1 / 20
 /** In reference that has the whole query in one place, what is this far behind the best is filler, however much of the budget is left. */
 const FAR_FROM_BEST = 1 / 100
 
+/** A few runners-up cost little, and the best may answer only half of the query. */
+const RUNNERS_UP = { count: 20, share: 1 / 2000 }
+
 /** The share of leading text falls with rank: the ninth result gets half as much as the first. */
 const RANKS_TO_HALF_SHARE = 8
 
@@ -55,6 +58,8 @@ interface Candidate {
   /** Its chance of holding the answer, for each token that it costs. */
   readonly merit: number
 }
+
+const bestFirst = (a: Candidate, b: Candidate): number => b.merit - a.merit
 
 /** The units of some pages, numbered as if there were no others, and the number that each has among all. */
 function unitsOf(
@@ -134,10 +139,10 @@ function* candidatesFor(
     Math.min(worthwhile / maxTokens, best * NEAR_BEST),
     fit.isComplete ? reference * best * FAR_FROM_BEST : 0,
   )
-  return { candidates: likely.filter(({ merit }) => merit >= floor), fit }
+  const isWorthwhile = ({ merit }: Candidate, place: number): boolean =>
+    merit >= floor || (place < RUNNERS_UP.count && merit >= best * RUNNERS_UP.share)
+  return { candidates: likely.sort(bestFirst).filter(isWorthwhile), fit }
 }
-
-const bestFirst = (a: Candidate, b: Candidate): number => b.merit - a.merit
 
 /**
  * Cuts pages to the passages most likely to answer the queries, each with the headings and terms that it comes under.
