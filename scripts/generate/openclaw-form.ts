@@ -110,7 +110,7 @@ const HELP: Readonly<Record<string, string>> = {
     "Reset value in this row's ⋮ menu clears every backend here. Once any endpoint is set, only named backends are used.",
   budget: "In US dollars, by the UTC calendar. There is none unless set.",
   webSearch:
-    "DeepSeek alone, with the settings of openclaw-plugin-deepseek-search. " +
+    "DeepSeek alone, with the settings of openclaw-plugin-deepseek-search. Replace its key under Settings → Search. " +
     "The key and endpoint also serve the provider searchlayer, unless DeepSeek has its own above.",
 }
 
