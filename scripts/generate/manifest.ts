@@ -5,7 +5,7 @@ import packageJson from "../../package.json" with { type: "json" }
 import { shapeOf } from "../../src/domain/input/shape.ts"
 import { rootCommand, PLUGIN_ID, providerIds } from "../../src/entries/openclaw/host.ts"
 import { searchParameters } from "../../src/entries/openclaw/search.ts"
-import { partParameters } from "../../src/entries/openclaw/tools.ts"
+import { partParameters } from "../../src/ui/openclaw/answers/tools.ts"
 import { toolsOf } from "../../src/layers/tools/all.ts"
 import { builtInBackends } from "../../src/layers/backends/all.ts"
 import { deepseek } from "../../src/layers/backends/deepseek.ts"

@@ -14,7 +14,7 @@ let gateway: Gateway
 
 const at = (vendor: Vendor, apiKey?: unknown) => ({ [vendor]: { baseUrl: upstream.baseUrl(vendor), apiKey } })
 
-// Each case has keys of its own, so that a rest earned in one does not reach the next.
+// Each case has keys of its own, so that a cooldown earned in one does not reach the next.
 const keyed = (name: string, settings = {}) =>
   withSettings({ backends: { ...at("deepseek", `sk-${name}`), ...at("tavily", `tvly-${name}`) }, ...settings })
 

@@ -24,7 +24,7 @@ import {
 import { failureOf, providerTool } from "./search.ts"
 import { policyOf, type Scope } from "./settings.ts"
 import { hostFacts } from "./status.ts"
-import { hostTools } from "./tools.ts"
+import { hostTools } from "../../ui/openclaw/answers/tools.ts"
 
 /** The running program, behind what `index.ts` declares. */
 export interface OpenClawProgram {

@@ -1,17 +1,18 @@
+// The tools as OpenClaw has them: it cuts a long answer, and will not wait long for one.
 import { writeFile } from "node:fs/promises"
 import { join } from "node:path"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
-import { InvalidArguments } from "../../domain/errors.ts"
-import { digest } from "../../domain/routing/routes.ts"
-import { wholeBetween } from "../../domain/settings/settings.ts"
-import { SECOND } from "../../domain/time.ts"
-import { parameters } from "../../domain/input/parameters.ts"
-import { type BuiltInTool, toolsOf } from "../../layers/app/host.ts"
-import type { Handler, ToolOptions } from "../../services/Tools.ts"
-import { partsOf } from "../../ui/openclaw/answers/parts.ts"
+import { InvalidArguments } from "../../../domain/errors.ts"
+import { digest } from "../../../domain/routing/routes.ts"
+import { wholeBetween } from "../../../domain/settings/settings.ts"
+import { SECOND } from "../../../domain/time.ts"
+import { parameters } from "../../../domain/input/parameters.ts"
+import { type BuiltInTool, toolsOf } from "../../../layers/app/host.ts"
+import type { Handler, ToolOptions } from "../../../services/Tools.ts"
+import { partsOf } from "./parts.ts"
 
 /** The argument that each tool gains in this host. */
 export const partParameters = parameters(
