@@ -66,13 +66,13 @@ export const search = (vendor: Vendor, setup: Setup = {}, query = "tides", optio
       const answer = yield* service.search(query, options)
       const outcome = answer.attempts[0]?.outcome
       const requests = upstream.requests()
-      // A route that is resting says for how long.
-      const rest =
+      // A route that is cooling down says for how long.
+      const again =
         outcome === "rate-limited"
           ? yield* Effect.flip(service.search("again", { use: [vendor], timeoutSeconds: 0.05 }))
           : undefined
       const results = answer.results.filter(({ backends }) => backends.includes(vendor))
-      const waitMs = rest?._tag === "RateLimited" ? rest.retryAfterMs : undefined
+      const waitMs = again?._tag === "RateLimited" ? again.retryAfterMs : undefined
       const [sent] = requests
       // Whatever the vendor takes: a body, a tool's arguments or URL parameters.
       const args = { ...Object.fromEntries(sent?.params ?? []), ...sent?.args }
