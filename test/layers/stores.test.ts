@@ -40,7 +40,7 @@ describe("SQLite", () => {
     Effect.gen(function* () {
       const folder = tempDir("store")
       const store = yield* sqliteNamespaces(sqlite, folder)
-      yield* store.cache.set("k", "a private question", 60_000)
+      for (let index = 0; index < 250; index++) yield* store.cache.set(`${index}`, "a private question", 60_000)
       expect(bytesIn(folder)).toContain("a private question")
       yield* TestClock.adjust("2 minutes")
       yield* store[name].get(["other"])

@@ -34,26 +34,31 @@ const noBreakdown = (): Breakdown => ({ total: noCounts(), backends: Object.crea
 
 export const noActivity = (): Activity => ({ ...noBreakdown(), days: Object.create(null) })
 
-const addTo = (counts: Counts, { status, cached }: AuditLine, attempts: ReadonlyArray<Attempt>): void => {
-  counts.searches++
-  counts.failedSearches += Number(status === "error")
-  counts.cacheHits += Number(cached)
+const addTo = (
+  counts: Counts,
+  { status, cached }: AuditLine,
+  attempts: ReadonlyArray<Attempt>,
+  times: number,
+): void => {
+  counts.searches += times
+  counts.failedSearches += times * Number(status === "error")
+  counts.cacheHits += times * Number(cached)
   for (const { outcome, unsent } of attempts) {
-    counts.requests += Number(!unsent && outcome !== "unreachable")
-    counts.failures += Number(!HARMLESS_OUTCOMES.includes(outcome))
+    counts.requests += times * Number(!unsent && outcome !== "unreachable")
+    counts.failures += times * Number(!HARMLESS_OUTCOMES.includes(outcome))
   }
 }
 
-/** Adds a line in place, since a month may have a million. */
-export const countLine = (activity: Activity, line: AuditLine): void => {
+/** Adds a line in place, as many times as there were calls like it. */
+export const countLine = (activity: Activity, line: AuditLine, times: number = 1): void => {
   // A task's call gets another line when it ends.
   if (line.status === "started") return
   const involved = new Set(line.cachedFrom ?? line.attempts.map(({ backend }) => backend))
   for (const { total, backends } of [activity, (activity.days[line.at.slice(0, 10)] ??= noBreakdown())]) {
-    addTo(total, line, line.attempts)
+    addTo(total, line, line.attempts, times)
     for (const id of involved) {
       const own = line.attempts.filter(({ backend }) => backend === id)
-      addTo((backends[id] ??= noCounts()), line, own)
+      addTo((backends[id] ??= noCounts()), line, own, times)
     }
   }
 }

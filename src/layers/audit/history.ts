@@ -14,6 +14,9 @@ import { auditMonths, auditPath, timeOf, usingAudit, visitLines } from "./files.
 const FAILED = /"status": ?"error"/
 const FAILED_ATTEMPT = new RegExp(`"outcome": ?"(?!(?:${HARMLESS_OUTCOMES.join("|")})")`)
 const SEARCHED = /"(?:tool|target|backend|errorCode|requestId)": ?"(?:[^"\\]|\\.)*?/
+const COUNTED = /"(?:at": ?"[\d-]*|(?:status|backend|outcome)": ?"[^"]*|(?:cached|unsent)": ?true|cachedFrom":[^\]]*)/g
+
+const isWhole = (line: string): boolean => line.endsWith("}") || line.endsWith("}\r")
 
 const readLine = reader(Schema.fromJsonString(AuditLine))
 const decode = (bytes: string): AuditLine | undefined => readLine(Buffer.from(bytes, "latin1").toString().trim())
@@ -25,7 +28,7 @@ const matcherOf = ({ since, failed, failedOver, text }: AuditFilter): ((line: st
   const failures = [...(failed ? [FAILED] : []), ...(failedOver ? [FAILED_ATTEMPT] : [])]
   return (line) =>
     (failures.length === 0 || failures.some((failure) => failure.test(line))) &&
-    (line.endsWith("}") || line.endsWith("}\r")) &&
+    isWhole(line) &&
     (timeOf(line) ?? "") >= earliest &&
     (holdsText?.test(line) ?? true)
 }
@@ -56,9 +59,16 @@ export const readActivity = (folder: string, month: string): Effect.Effect<Activ
   usingAudit(folder, "read", async (signal) => {
     const activity = noActivity()
     if (!auditMonths(folder).includes(month)) return activity
+    // Most lines are alike in all that is counted, so only one of each kind is decoded.
+    const kinds = new Map<string, { readonly line: AuditLine; times: number }>()
     await visitLines(auditPath(folder, month), signal, (bytes) => {
+      if (!isWhole(bytes)) return
+      const kind = bytes.match(COUNTED)?.join() ?? ""
+      const known = kinds.get(kind)
+      if (known !== undefined) return void known.times++
       const line = decode(bytes)
-      if (line?.at.startsWith(month)) countLine(activity, line)
+      if (line?.at.startsWith(month)) kinds.set(kind, { line, times: 1 })
     })
+    for (const { line, times } of kinds.values()) countLine(activity, line, times)
     return activity
   })

@@ -14,7 +14,10 @@ const SELECT = "SELECT text FROM entries WHERE shelf = ? AND key = ? AND (expire
 const REPLACE = "REPLACE INTO entries (shelf, key, expires_at, text) VALUES (?, ?, ?, ?)"
 const UPSERT = `INSERT INTO entries (shelf, key, expires_at, text) VALUES (?, ?, ?, ?)
   ON CONFLICT DO UPDATE SET expires_at = excluded.expires_at, text = excluded.text`
-const EXPIRE_REPLIES = "DELETE FROM entries INDEXED BY replies_by_expiry WHERE shelf = 'cache' AND expires_at <= ?"
+/** Overwriting a full cache takes a quarter of a second, so the event loop gets a turn after each batch. */
+const EXPIRED_AT_ONCE = 100
+const EXPIRE_REPLIES = `DELETE FROM entries WHERE id IN (
+  SELECT id FROM entries INDEXED BY replies_by_expiry WHERE shelf = 'cache' AND expires_at <= ? LIMIT ${EXPIRED_AT_ONCE})`
 const EXPIRE_HEALTH = "DELETE FROM entries WHERE shelf IN ('accounts', 'machine') AND expires_at <= ?"
 const USED_BYTES =
   "SELECT (page_count - freelist_count) * page_size AS bytes FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
@@ -55,12 +58,16 @@ const namespaceIn = (file: SqliteFile, name: keyof Namespaces): KeyValueStore =>
 const disposableIn = (file: SqliteFile, mostBytes: number): Omit<Namespaces, "ledger"> => {
   let sweptAt = -Infinity
   let writtenSince = 0
-  const sweep = file((statement, now) => {
-    const expired = statement(EXPIRE_REPLIES).run(now).changes
-    statement(EXPIRE_HEALTH).run(now)
-    while (Number(statement(USED_BYTES).get()?.["bytes"]) > mostBytes && statement(EVICT).run().changes > 0);
-    // The log still holds the pages as they were.
-    if (expired > 0) statement("PRAGMA wal_checkpoint(TRUNCATE)").get()
+  const expireSome = file((statement, now) => Number(statement(EXPIRE_REPLIES).run(now).changes))
+  const sweep = Effect.gen(function* () {
+    const expired = yield* expireSome
+    for (let last = expired; last === EXPIRED_AT_ONCE; last = yield* expireSome) yield* Effect.yieldNow
+    yield* file((statement, now) => {
+      statement(EXPIRE_HEALTH).run(now)
+      while (Number(statement(USED_BYTES).get()?.["bytes"]) > mostBytes && statement(EVICT).run().changes > 0);
+      // The log still holds the pages as they were.
+      if (expired > 0) statement("PRAGMA wal_checkpoint(TRUNCATE)").get()
+    })
   })
   const sweepIfDue = Effect.flatMap(Clock.currentTimeMillis, (now) => {
     if (Math.abs(now - sweptAt) < MINUTE && writtenSince < mostBytes / 32) return Effect.void
