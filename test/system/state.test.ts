@@ -70,6 +70,38 @@ describe.each([
   })
 })
 
+describe("the recipes for keeping less", () => {
+  const use = async (settings) => {
+    const shared = home({
+      use: ["tavily"],
+      backends: { tavily: { apiKey: "tvly-test", baseUrl: up.baseUrl("tavily") } },
+      ...settings,
+    })
+    for (const args of [
+      ["search", "private question"],
+      ["read", "https://example.com/private-page"],
+      ["tavily", "crawl", "https://example.com/private-site"],
+      ["tavily", "research", "private report"],
+    ])
+      expect((await shared.json(args)).exit).toBe(0)
+    return shared
+  }
+
+  it("are needed, since the cache holds pages that were read", async () => {
+    expect((await use({ audit: "off" })).written()).toContain("private-page")
+  })
+
+  it("keep no query or page, and still keep a cap", async () => {
+    const shared = await use({ audit: "no-queries", cacheTtlMinutes: 0, budget: { dailyUsd: 9 } })
+    expect(shared.written()).not.toContain("private")
+    expect((await shared.json(["usage"])).totals.costUsd).toBeGreaterThan(0)
+  })
+
+  it("keep nothing", async () => {
+    expect(readdirSync((await use({ audit: "off", store: "memory" })).folder)).toEqual(["config.json"])
+  })
+})
+
 describe("a state folder's worst days", () => {
   const stateFiles = (folder) => readdirSync(folder).filter((name) => name !== "config.json")
 
@@ -123,6 +155,30 @@ describe("a state folder's worst days", () => {
     })
     shared.configure({ ...base, ...fiveCalls })
     expect(answeredBy(await searchIn(shared))).toBe("searxng")
+  })
+
+  it("a locked ledger holds none of 200 uncapped calls, and gets their cost once it is free", async () => {
+    const shared = home()
+    const { search, client } = await serve(shared)
+    await search()
+    const holder = new DatabaseSync(join(shared.folder, "ledger.sqlite"))
+    holder.exec("BEGIN IMMEDIATE")
+    for (const text of await Promise.all(Array.from({ length: 200 }, () => search())))
+      expect(text).toMatch(/ledger.*locked[^]*deepseek result 1/)
+    holder.close()
+    await client.close()
+    expect((await shared.json(["usage"])).totals.calls).toBe(201)
+  })
+
+  it("locked files leave a search most of a deadline that is shorter than the wait for them", async () => {
+    const shared = home({ timeoutSeconds: 1.4 })
+    await searchIn(shared)
+    for (const name of ["cache.sqlite", "ledger.sqlite"]) {
+      const holder = new DatabaseSync(join(shared.folder, name))
+      holder.exec("BEGIN IMMEDIATE")
+      onTestFinished(() => holder.close())
+    }
+    expect(answeredBy(await searchIn(shared))).toBe("deepseek")
   })
 
   it("servers killed while they write leave a ledger that counts every paid call", async () => {
