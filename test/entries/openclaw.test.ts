@@ -303,6 +303,7 @@ describe("the commands", () => {
     expect((await run(host, "usage")).text).toContain("$0.00075")
     expect((await run(host, "audit")).text).toContain("tides")
     expect((await run(host, "audit", { limit: "none" })).status).toBe(2)
+    expect((await run(host, "audit", { pruneBefore: "2000-01-01" })).text).toContain("Deleted 0 lines")
   })
 })
 

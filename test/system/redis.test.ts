@@ -8,16 +8,19 @@ import { afterAll, beforeEach, describe, expect, it, onTestFinished } from "vite
 import { layer } from "../../src/entries/effect/index.ts"
 import { memorySecrets } from "../../src/entries/testing/index.ts"
 import { redisNamespaces } from "../../src/layers/store/redis.ts"
+import { builtCommand, homeFor } from "../support/command.ts"
 import { startCluster, startRedis, startRelay } from "../support/redis.ts"
 import { releasedHome, searchOn } from "../support/released-state.ts"
 import { found, keyed, keyless, search } from "../support/scripts.ts"
 import { storeContract } from "../support/store-contract.ts"
+import { startUpstream } from "../support/upstream.ts"
 
+const up = await startUpstream()
 const redis = await startRedis({ password: "secret" })
 const relay = await startRelay(redis, 10)
 const [single, cluster] = await Promise.all([startCluster(1, "secret"), startCluster(3, "secret")])
 const servers = [redis, ...single, ...cluster]
-afterAll(() => Promise.all([relay.close(), ...servers.map((server) => server.stop())]))
+afterAll(() => Promise.all([up.close(), relay.close(), ...servers.map((server) => server.stop())]))
 beforeEach(() => Promise.all(servers.map((server) => server.cli("flushall"))))
 
 const userWith = async (name, rules) => {
@@ -54,6 +57,13 @@ describe.each([
   it("serves 100 calls at once by the key, under a cap", async () => {
     const answers = await burst(url, 100, 1)
     expect([paid(answers), answers.flatMap(({ notes }) => notes)]).toEqual([100, []])
+  })
+
+  it("works from the built command too", async () => {
+    const backends = { deepseek: { apiKey: "sk-test", baseUrl: up.baseUrl("deepseek") } }
+    const { json } = homeFor(builtCommand, { store: url, budget: { dailyUsd: 1 }, backends })
+    expect(await json(["search", "tides"])).toMatchObject({ cached: false, notes: [] })
+    expect(await json(["search", "tides"])).toMatchObject({ cached: true, notes: [] })
   })
 
   it("holds four machines to one cap", async () => {

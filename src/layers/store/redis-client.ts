@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import * as Redacted from "effect/Redacted"
 import type * as Scope from "effect/Scope"
-import { Redis } from "iovalkey"
+import { Redis, ReplyError } from "iovalkey"
 import { StoreFailure } from "../../domain/errors.ts"
 import { SECOND } from "../../domain/time.ts"
 import { codeOf } from "./files.ts"
@@ -28,7 +28,7 @@ const CAUSES: Readonly<Record<string, string>> = {
 
 /** The server's own answer to a command that it refused. */
 export const replyOf = (error: unknown): string | undefined =>
-  error instanceof Error && error.name === "ReplyError" ? error.message : undefined
+  error instanceof ReplyError ? (error as Error).message : undefined
 
 /** In our own words, since a reply may repeat what was sent. */
 const causeOf = (error: unknown): string => {
