@@ -118,20 +118,22 @@ export const layerHealth: Layer.Layer<Health, never, Store | Calls> = Layer.effe
       }))
     })
 
-    const admit: Health["Service"]["admit"] = Effect.fnUntraced(function* ({ route, health }) {
+    const admit: Health["Service"]["admit"] = Effect.fnUntraced(function* ({ route, health }, withinMs) {
       const now = yield* Clock.currentTimeMillis
       const { pace } = route
-      if (pace !== undefined) {
-        const starts = yield* update(paces, route, (before) =>
-          paceLeft(before, pace, now) > 0 ? undefined : [...before, now].slice(-pace.calls),
-        )
-        if (starts === undefined) return undefined
-      }
-      if (!isProbeDue(health.endpoint, route, now)) return { ...health, isProbe: false }
+      const starts = pace
+        ? yield* update(paces, route, (before) => {
+            const ms = paceLeft(before, pace, now)
+            return ms > withinMs ? undefined : [...before, now + ms].slice(-pace.calls)
+          })
+        : [now]
+      if (starts === undefined) return undefined
+      const permit = { ...health, isProbe: false, waitMs: (starts.at(-1) ?? now) - now }
+      if (!isProbeDue(health.endpoint, route, now)) return permit
       const endpoint = yield* update(endpoints, route, (before) =>
         isProbeDue(before, route, now) ? probing(before, route, now) : undefined,
       )
-      return endpoint && { ...health, endpoint, isProbe: true }
+      return endpoint && { ...permit, endpoint, isProbe: true }
     })
 
     return Health.of({

@@ -10,8 +10,8 @@ export class Health extends Context.Service<
   {
     /** The routes, each with its health. */
     readonly of: (routes: ReadonlyArray<Route>) => Effect.Effect<ReadonlyArray<Candidate>>
-    /** Takes the pace slot, and the place of the probe, that an attempt needs; none when another call got there first. */
-    readonly admit: (candidate: Candidate) => Effect.Effect<Permit | undefined>
+    /** Takes the pace's next slot, if it comes in time, and the place of the probe. None when another call got there first. */
+    readonly admit: (candidate: Candidate, withinMs: number) => Effect.Effect<Permit | undefined>
     readonly record: (route: Route, permit: Permit, outcome: Outcome) => Effect.Effect<void>
     /** Ends the cooldowns of a route's key and endpoint, for every operation. */
     readonly reset: (route: Route) => Effect.Effect<void>

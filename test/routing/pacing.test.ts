@@ -2,7 +2,7 @@ import { describe, expect, it } from "@effect/vitest"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { slow } from "../../src/entries/testing/index.ts"
-import { burst, found, keyed, keyless, refuse, search, searched } from "../support/scripts.ts"
+import { burst, finished, found, keyed, keyless, refuse, search, searched } from "../support/scripts.ts"
 import { run, timesOf } from "./support.ts"
 
 /** A vendor that allows so many calls in any second. */
@@ -78,4 +78,13 @@ describe("pacing", () => {
       expect(error).toMatchObject({ _tag: "RateLimited", retryAfterMs: 52_500 }),
     ).pipe(run([keyed("a", found)], { backends: { a: { ratePerSecond: 0.02 } } })),
   )
+
+  it.effect("serves the calls that wait for the pace in order, so that none is starved", () => {
+    const x = keyless("x", found, { keyless: { pace: { calls: 10, perMs: 1000 } } })
+    const worker = Effect.forEach(Array(10), () => search())
+    return Effect.map(finished(Effect.all(Array(50).fill(worker), { concurrency: "unbounded" }), 1000), ({ value }) => {
+      const waits = value.flat().map(({ attempts }) => attempts?.[0].startMs)
+      expect(Math.max(...waits)).toBeLessThanOrEqual(6300)
+    }).pipe(run([x]))
+  })
 })

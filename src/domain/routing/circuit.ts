@@ -38,7 +38,7 @@ export interface RouteHealth {
   readonly account: Circuit
   /** Cooldowns that we imposed after outages, as this machine saw them. */
   readonly endpoint: EndpointCircuit
-  /** When its latest paced requests began. */
+  /** When its latest paced requests began, or are booked to begin. */
   readonly starts: ReadonlyArray<number>
 }
 
@@ -52,6 +52,8 @@ export const unknownHealth: RouteHealth = {
 export interface Permit extends RouteHealth {
   /** It goes alone at the end of a cooldown, to find out whether the outage is over. */
   readonly isProbe: boolean
+  /** How long until the slot that was booked for it. */
+  readonly waitMs: number
 }
 
 export type Outcome = { readonly _tag: "Answered"; readonly ms: number } | Refusal
@@ -74,9 +76,12 @@ export const cooldownRefusal = (
 // Requests do not arrive as evenly as they leave.
 const PACE_MARGIN = 1.05
 
+/** No slot is booked further ahead, so one that is comes from a clock that was wrong. */
+export const LONGEST_BOOKING_MS = MINUTE
+
 export const paceLeft = (starts: ReadonlyArray<number>, pace: Pace | undefined, now: number): number => {
   const oldest = pace && starts.at(-pace.calls)
-  if (pace === undefined || oldest === undefined || oldest > now + SECOND) return 0
+  if (pace === undefined || oldest === undefined || oldest > now + LONGEST_BOOKING_MS) return 0
   return Math.max(0, Math.ceil(oldest + pace.perMs * PACE_MARGIN - now))
 }
 

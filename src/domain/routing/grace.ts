@@ -7,6 +7,8 @@ export interface Grace {
   readonly endsAt: number
   /** By then the next of the user's backends is asked, however slow the present one usually is. */
   readonly nextOwnAt: number
+  /** The latest that a call may wait for the pace of one of them. */
+  readonly lastTurnAt: number
   readonly mayFallBack: boolean
 }
 
@@ -39,6 +41,7 @@ export const graceOf = (race: Race): Grace => {
   const isOver = (startsAt !== undefined && elapsedMs >= endsAt) || able.length === 0
   return {
     endsAt,
+    lastTurnAt: startsAt === undefined ? deadlineMs / 2 : endsAt,
     // Those not asked yet are spread over the second half.
     nextOwnAt: endsAt - ((ms / 2) * backendsIn(unasked)) / Math.max(1, backendsIn(own)),
     mayFallBack: !asked.some(hasAnswered) && isOver,

@@ -1,4 +1,4 @@
-import { cooldownLeft, paceLeft } from "./circuit.ts"
+import { cooldownLeft, LONGEST_BOOKING_MS, paceLeft } from "./circuit.ts"
 import { type Grace, graceOf } from "./grace.ts"
 import {
   type Attempt,
@@ -15,7 +15,8 @@ import {
 import { isOwn } from "./routes.ts"
 
 export type Step =
-  | { readonly _tag: "Ask"; readonly candidate: Candidate }
+  /** Now, or in the next slot of its pace if that comes within so long. */
+  | { readonly _tag: "Ask"; readonly candidate: Candidate; readonly withinMs: number }
   /** Until then, or until an attempt reports. */
   | { readonly _tag: "Wait"; readonly ms: number }
   | { readonly _tag: "Stop" }
@@ -108,10 +109,24 @@ const afterEmpty = ({ attempts, elapsedMs }: Race, empty: Attempt, ready: Readon
   )
   const hadAnother = others.some((each) => attempts.indexOf(each) > attempts.indexOf(empty) || hasSearched(each))
   const another = hadAnother ? undefined : ready.find(({ isFresh }) => isFresh)
-  if (another !== undefined) return { _tag: "Ask", candidate: another.candidate }
+  if (another !== undefined) return { _tag: "Ask", candidate: another.candidate, withinMs: 0 }
   const ends = others.filter(isFlying).map((each) => Math.max(each.since, empty.end?.at ?? 0) + each.hedgeDelayMs)
   const ms = Math.max(...ends) - elapsedMs
   return ms > 0 ? { _tag: "Wait", ms } : { _tag: "Stop" }
+}
+
+/** A call that waits only for the pace books the next slot, so that calls are served in order and none is starved. */
+const bookingOf = ({ elapsedMs, now }: Race, options: ReadonlyArray<Option>, limitAt: number): Step | undefined => {
+  const latestAt = Math.min(limitAt, elapsedMs + LONGEST_BOOKING_MS)
+  const [soonest, next] = options.toSorted((a, b) => a.heldUntil - b.heldUntil)
+  if (soonest === undefined || soonest.heldUntil >= latestAt || cooldownLeft(soonest.candidate.health.account, now) > 0)
+    return undefined
+  // Other calls may book first. It then keeps to this route only while that is still the soonest.
+  return {
+    _tag: "Ask",
+    candidate: soonest.candidate,
+    withinMs: Math.ceil(Math.min(next?.heldUntil ?? latestAt, latestAt) - elapsedMs),
+  }
 }
 
 /** What a call should do now. It is asked again after every step, and whenever an attempt reports. */
@@ -139,8 +154,13 @@ export const nextStep = (race: Race): Step => {
 
   const [best] = ready
   if (best === undefined) {
+    const times = options.map(({ heldUntil }) => heldUntil)
     const isFallbackAhead = !grace.mayFallBack && race.candidates.some(({ route }) => route.fallback)
-    return waitUntil(...options.map(({ heldUntil }) => heldUntil), isFallbackAhead ? grace.endsAt : Infinity)
+    const booking =
+      flying.length === 0 ? bookingOf(race, options, isFallbackAhead ? grace.lastTurnAt : deadlineMs) : undefined
+    return booking ?? waitUntil(...times, isFallbackAhead ? grace.endsAt : Infinity)
   }
-  return best.pausedUntil > elapsedMs ? waitUntil(best.pausedUntil) : { _tag: "Ask", candidate: best.candidate }
+  return best.pausedUntil > elapsedMs
+    ? waitUntil(best.pausedUntil)
+    : { _tag: "Ask", candidate: best.candidate, withinMs: 0 }
 }

@@ -113,7 +113,7 @@ export const layerDispatcher: Layer.Layer<Dispatcher, never, Planner | Cache | T
         const request = {
           job,
           route,
-          permit: { ...known, isProbe: false },
+          permit: { ...known, isProbe: false, waitMs: 0 },
           elapsed: yield* stopwatch,
           report: () => {},
         }

@@ -80,9 +80,9 @@ export const makeRace: Effect.Effect<Race, never, Services> = Effect.gen(functio
     let reply: Reply<OutputOf<Name>> | undefined
     let isGivenUp = false
 
-    const start = Effect.fnUntraced(function* (candidate: Candidate) {
+    const start = Effect.fnUntraced(function* (candidate: Candidate, withinMs: number) {
       const { route } = candidate
-      const permit = yield* health.admit(candidate)
+      const permit = yield* health.admit(candidate, withinMs)
       if (permit === undefined) return void (candidates = yield* health.of(routes))
       if (attempts.some((each) => isFlying(each) && !each.route.backend.direct)) yield* addToBudget(-1)
 
@@ -91,12 +91,15 @@ export const makeRace: Effect.Effect<Race, never, Services> = Effect.gen(functio
       attempts = [...attempts, { route, permit, hedgeDelayMs: delayMs, phase: "queued", since: elapsed() }]
       const report = (change: Partial<Attempt>, answer?: Reply<OutputOf<Name>>): void =>
         void Queue.offerUnsafe(reports, { _tag: "Changed", index, change, reply: answer })
-      const running = Effect.catchCause(attempt({ job, route, permit, elapsed, report }), (cause) =>
-        Effect.sync(() => {
-          const failed = Cause.findErrorOption(cause)
-          if (failed._tag === "Some") report({ end: { at: elapsed(), refusal: failed.value } })
-          else Queue.failCauseUnsafe(reports, cause as Cause.Cause<never>)
-        }),
+      const ask = (): ReturnType<typeof attempt<Name>> => attempt({ job, route, permit, elapsed, report })
+      const running = Effect.catchCause(
+        permit.waitMs > 0 ? Effect.delay(Effect.suspend(ask), permit.waitMs) : ask(),
+        (cause) =>
+          Effect.sync(() => {
+            const failed = Cause.findErrorOption(cause)
+            if (failed._tag === "Some") report({ end: { at: elapsed(), refusal: failed.value } })
+            else Queue.failCauseUnsafe(reports, cause as Cause.Cause<never>)
+          }),
       )
       fibers = [...fibers, yield* background.fork(running)]
     }, Effect.uninterruptible)
@@ -124,7 +127,7 @@ export const makeRace: Effect.Effect<Race, never, Services> = Effect.gen(functio
         const [now, hasHedgeBudget] = [yield* Clock.currentTimeMillis, (yield* Ref.get(hedgeBudget)) >= 1]
         const step = nextStep({ ...rules, candidates, attempts, hasHedgeBudget, elapsedMs: elapsed(), now })
         if (step._tag === "Stop") return
-        if (step._tag === "Ask") yield* start(step.candidate)
+        if (step._tag === "Ask") yield* start(step.candidate, step.withinMs)
         else isStale = (yield* Effect.timeoutOption(Queue.peek(reports), Math.ceil(step.ms)))._tag === "None"
       }
     })
