@@ -17,8 +17,6 @@ const DOWN_MS = 2 * SECOND
 const MOST_REDIRECTS = 4
 
 const CAUSES: Readonly<Record<string, string>> = {
-  WRONGPASS: "it refused the password",
-  NOAUTH: "it needs a password",
   OOM: "it is out of memory",
   READONLY: "it is a read-only replica",
   LOADING: "it is still loading its data",
@@ -41,7 +39,7 @@ const causeOf = (error: unknown): string => {
   // A script's refusal names no command, and ours runs only after a GET has worked.
   if (/executing the script|ACL failure/.test(reply)) return "its ACL does not allow the SET command"
   if (code === "NOPERM") return "its ACL does not allow keys that start with searchlayer:"
-  return CAUSES[/invalid password/.test(reply) ? "WRONGPASS" : code] ?? `it answered ${code}`
+  return CAUSES[code] ?? `it answered ${code}`
 }
 
 interface Connection {
@@ -123,6 +121,13 @@ export const redisClient = Effect.fnUntraced(function* (
           if (error === "stalled") return outage(server, connection, "no reply in time")
           const reply = replyOf(error)
           if (reply === undefined) return outage(server, connection, causeOf(connection.fault ?? error))
+          // A command sent behind a wrong password gets the same reply as one with no password.
+          if (/^(?:NOAUTH|WRONGPASS|ERR invalid password)/.test(reply))
+            return outage(
+              server,
+              connection,
+              new URL(server).password ? "it refused the password" : "it needs a password",
+            )
           const [, kind, host, port] = /^(MOVED|ASK) \d+ (\S*):(\d+)/.exec(reply) ?? []
           if (port === undefined || redirects === MOST_REDIRECTS) return Effect.fail(failure(causeOf(error)))
 
