@@ -2,7 +2,7 @@
 import { describe, expect, it } from "vitest"
 import { backendRow, groupsInUse } from "../../src/ui/view/backends.ts"
 import { auditNote } from "../../src/ui/view/calls.ts"
-import { nextRead, nextSearch } from "../../src/ui/view/summary.ts"
+import { nextRead, nextSearch, termsOf } from "../../src/ui/view/summary.ts"
 import { translator } from "../../src/ui/view/text.ts"
 import { totalsOf, usageNote, usageRows } from "../../src/ui/view/usage.ts"
 import { asked, mountDsh, upstream } from "../support/fake-dsh.ts"
@@ -91,6 +91,19 @@ it("lists backends in the planner's groups, so that every move on offer has an e
   expect(await groups()).toEqual([["deepseek"], ["brave", "tavily"], ["parallel", "exa"]])
   await dsh.page("saveKey", { backend: "parallel", key: "added-later" })
   expect(await groups()).toEqual([["deepseek"], ["brave", "tavily", "parallel"], ["exa"]])
+})
+
+it("offers Keenable once the allowances are spent, and one switch takes it", async () => {
+  const dsh = await mountDsh()
+  expect((await dsh.page("overview")).offers).toEqual([])
+  for (const vendor of KEYLESS) upstream.on(vendor, status(429, "", { "retry-after": "3600" }))
+  await expect(dsh.search()).rejects.toThrow()
+  expect((await dsh.page("overview")).offers).toMatchObject([{ backend: "keenable" }])
+  expect(termsOf(t, "keenable")).toContain("keeps your queries")
+  await dsh.page("setEnabled", { backend: "keenable", enabled: true })
+  expect(await said(dsh)).toBe("The next search goes to Keenable, with no key.")
+  expect((await dsh.page("overview")).offers).toEqual([])
+  expect(await askedBy(dsh.search)).toEqual(["keenable"])
 })
 
 it("says that recording is off, and shows no count as 0", async () => {

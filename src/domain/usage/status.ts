@@ -20,8 +20,8 @@ export interface RouteStatus {
   readonly takesTurns: boolean
   /** The next call starts with it. Under `merge` several do. */
   readonly isNext: boolean
-  /** `resting` is a cooldown. */
-  readonly state: "ready" | "resting" | "key-refused" | "over-budget"
+  /** `resting` is a cooldown. Only `direct` is ever `behind-proxy`. */
+  readonly state: "ready" | "resting" | "key-refused" | "over-budget" | "behind-proxy"
   /** Why it is cooling down, and until when in ISO 8601. */
   readonly rest?: { readonly kind: Cooldown["kind"]; readonly until?: string | undefined } | undefined
   /** What is left of that cooldown. */

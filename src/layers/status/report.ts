@@ -22,10 +22,9 @@ import { Health } from "../../services/Health.ts"
 import { Planner } from "../../services/Planner.ts"
 import { Store } from "../../services/Store.ts"
 import { Transport } from "../../services/Transport.ts"
-import { nextRoutes, trialJob, trialOf, trialPlans } from "./trials.ts"
+import { nextRoutes, TRIAL_URL, trialJob, trialOf, trialPlans } from "./trials.ts"
 
-const ANY_PAGE = new URL("https://example.com/")
-const STATES = ["ready", "resting", "over-budget", "key-refused"] as const
+const STATES = ["ready", "resting", "over-budget", "key-refused", "behind-proxy"] as const
 
 type Readiness = Pick<RouteStatus, "state" | "rest" | "cooldownMs" | "problem">
 
@@ -80,8 +79,11 @@ export const makeReport: Effect.Effect<
   const store = yield* Store
   const calls = yield* Calls
   const { pages } = yield* Transport
+  const carrier = (): string | undefined => pages?.carrier(new URL(TRIAL_URL))
 
   const readiness = ({ route, health: known }: Candidate, policy: Policy, now: number): Effect.Effect<Readiness> => {
+    if (route.backend.direct && !route.options["trustProxy"] && carrier())
+      return Effect.succeed({ state: "behind-proxy" })
     const cooldown = cooldownRefusal(known, now)
     if (cooldown === undefined)
       return Effect.match(budget.check(route.backend.id, route.price ?? FREE, policy.budget), {
@@ -106,8 +108,8 @@ export const makeReport: Effect.Effect<
     const judged = yield* Effect.forEach(candidates, (candidate) =>
       Effect.map(readiness(candidate, policy, now), (facts) => ({ ...candidate, facts })),
     )
-    const capped = judged.flatMap(({ route, facts }) => (facts.state === "over-budget" ? [route] : []))
-    const next = nextRoutes(candidates, capped, policy, now)
+    const stopped = judged.flatMap(({ route, facts }) => (facts.state === "ready" || facts.rest ? [] : [route]))
+    const next = nextRoutes(candidates, stopped, policy, now)
     return judged.map(({ route, health: known, facts }): RouteStatus => {
       const group = groupOf(route, policy)
       return {
@@ -159,8 +161,6 @@ export const makeReport: Effect.Effect<
       }),
     )
 
-    const carrier = policy.backends["direct"]?.["trustProxy"] ? undefined : pages?.carrier(ANY_PAGE)
-    const readRoutes = routes.read.filter(({ backend }) => backend !== "direct" || carrier === undefined)
     const hasCap = (policy.budget.dailyUsd ?? policy.budget.monthlyUsd) !== undefined
     const description = yield* store.description
     const problems = [
@@ -169,8 +169,8 @@ export const makeReport: Effect.Effect<
       ...search.unusable.map(({ message }) => message),
       ...described.flatMap((each) => each.problems),
       ...receiptOf(yield* Ref.get(log)).notes,
-      readRoutes.length === 0 && routes.read.length > 0
-        ? `No public page can be read through ${carrier}. If it cannot reach anything private, set backends.direct.trustProxy to true.`
+      routes.read.length === 1 && routes.read[0]?.state === "behind-proxy"
+        ? `No public page can be read through ${carrier()}. If it cannot reach anything private, set backends.direct.trustProxy to true.`
         : undefined,
       hasCap && description === "memory"
         ? 'With store "memory" a cap holds for one process only. Use "sqlite" or Redis.'
@@ -181,7 +181,7 @@ export const makeReport: Effect.Effect<
     )
     return {
       routes: routes.search,
-      readRoutes,
+      readRoutes: routes.read,
       offers,
       backends: described.map(({ status }) => status),
       store: description,

@@ -12,13 +12,15 @@ import type { Planner } from "../../services/Planner.ts"
 
 type Trial = "search" | "read"
 
+export const TRIAL_URL = "https://example.com/"
+
 /** What a backend is tried with: a search, unless it can only read. */
 export const trialOf = (backend: Backend): Trial => (backend.operations.search ? "search" : "read")
 
 export const trialJob = (operation: Trial, policy: Policy): Job =>
   operation === "search"
     ? { operation, policy, input: { words: "wikipedia", count: policy.count, include: [], exclude: [], languages: [] } }
-    : { operation, policy, input: { url: "https://example.com/" } }
+    : { operation, policy, input: { url: TRIAL_URL } }
 
 interface TrialPlan extends Pick<Plan, "unusable" | "offers"> {
   readonly routes: ReadonlyArray<Route>
@@ -41,19 +43,19 @@ const firstOf = (race: Race): Array<Route> => {
   return step._tag === "Ask" ? [step.candidate.route] : []
 }
 
-/** The routes that a call would start with now. The cap stops those in `capped` before anything is sent. */
+/** The routes that a call would start with now. Those that are `stopped`, as by the cap, send nothing. */
 export const nextRoutes = (
   candidates: ReadonlyArray<Candidate>,
-  capped: ReadonlyArray<Route>,
+  stopped: ReadonlyArray<Route>,
   policy: Policy,
   now: number,
 ): Array<Route> => {
   const isMerged = policy.merge && candidates[0]?.route.operation === "search"
   const groups = isMerged ? mergedGroups(candidates, policy, now) : []
-  const merged = groups.flatMap((group) => group.find((route) => !capped.includes(route)) ?? [])
+  const merged = groups.flatMap((group) => group.find((route) => !stopped.includes(route)) ?? [])
   if (groups.length > 1 && merged.length > 0) return merged
   return firstOf({
-    candidates: candidates.filter(({ route }) => !capped.includes(route)),
+    candidates: candidates.filter(({ route }) => !stopped.includes(route)),
     attempts: [],
     hedge: policy.hedge,
     hasHedgeBudget: true,

@@ -13,7 +13,7 @@ interface Props {
 
 export const Chart = ({ report, measure, backends }: Props): ReactElement => {
   const t = useText()
-  const chart = usageChart(report, measure)
+  const chart = usageChart(report, measure, 480, 140)
   if (chart === undefined) return <Empty>{t("usage.none")}</Empty>
   const { width, height, plot, ticks, bars } = chart
   const labelOf = labelsOf(t, backends)

@@ -116,6 +116,14 @@ export const styles = `
 .sl-results li { margin-bottom: 12px }
 .sl-results p:last-child { font-size: 13px; line-height: 20px; color: var(--soft) }
 
+/* On a phone the host's side list would leave us 106 px, so while this page is open the list goes on top. */
+@media (width < 560px) {
+  [role=dialog]:has(.sl-page) { flex-direction: column; max-width: calc(100vw - 16px) }
+  [role=dialog]:has(.sl-page) > * { min-height: 0 }
+  [role=dialog]:has(.sl-page) > nav { width: auto; padding-top: 12px; overflow-x: auto }
+  [role=dialog]:has(.sl-page) > nav > * { flex-direction: row; width: max-content }
+  [role=dialog]:has(.sl-page) > nav > :not(:has(button)) { display: none }
+}
 @container (width < 420px) {
   .sl-card, .sl-backend { padding-inline: 10px }
   .sl-totals { grid-template-columns: repeat(2, minmax(0, 1fr)) }

@@ -17,6 +17,7 @@ export const Summary = ({ overview, onChange }: { overview: Overview; onChange: 
   const t = useText()
   const { run, problem } = useAction()
   const { pinned, taken, offers, backends } = overview
+  const labelOf = labelsOf(t, backends)
   return (
     <>
       {pinned === "searchlayer" ? (
@@ -29,13 +30,13 @@ export const Summary = ({ overview, onChange }: { overview: Overview; onChange: 
       <Sentence {...nextRead(t, overview)} />
       {offers.map(({ backend, text }) => (
         <Notice key={backend} tone="warn">
-          {sentences(t, [t("offer"), termsOf(t, backend) ?? text])}
+          {sentences(t, [t("offer"), t("offer.more", { name: labelOf(backend) }), termsOf(t, backend) ?? text])}
           <button
             type="button"
             className="sl-button sl-small"
             onClick={() => run("setEnabled", { backend, enabled: true }, onChange)}
           >
-            {t("offer.take", { name: labelsOf(t, backends)(backend) })}
+            {t("offer.take", { name: labelOf(backend) })}
           </button>
         </Notice>
       ))}

@@ -17,6 +17,7 @@ export const zh: typeof en = {
   howToPin:
     "请在“插件 → 内置插件设置”的网络搜索设置中选择 searchlayer。DSH 0.2 之前的版本请在 web 配置项中设置 searchProvider。",
   taken: "名称 {names} 已被其他插件占用。卸载该插件并重启 DSH 后，即可使用本插件的版本。",
+  "offer.more": "{name} 还能提供免密钥额度。",
   "offer.take": "启用 {name}",
 
   "source.saved": "DSH 凭据 {name}",

@@ -1,6 +1,6 @@
 import type { BackendStatus, StatusReport } from "../../domain/usage/status.ts"
 import { backendRow, groupsInUse, idleBackends } from "../view/backends.ts"
-import { labelsOf, nextRead, nextSearch } from "../view/summary.ts"
+import { labelsOf, type Scope, summaryOf } from "../view/summary.ts"
 import type { Translate } from "../view/text.ts"
 import { badge, type Html, html } from "./html.ts"
 
@@ -18,12 +18,9 @@ const row = (t: Translate, backend: BackendStatus, label: string): Html => {
   </li>`
 }
 
-/** Unless one of our providers `isInForce`, the next search is not ours to foretell. */
-export const backendsSection = (t: Translate, report: StatusReport, isInForce: boolean): Html => {
+export const backendsSection = (t: Translate, report: StatusReport, scope: Scope): Html => {
   const labelOf = labelsOf(t, report.backends)
-  const summary = [...(isInForce ? [nextSearch(t, report)] : []), nextRead(t, report)].map(
-    ({ tone, text }) => html`<p class="dot ${tone}">${text}</p>`,
-  )
+  const summary = summaryOf(t, report, scope).map(({ tone, text }) => html`<p class="dot ${tone}">${text}</p>`)
   const groups = groupsInUse(t, report.backends).map(
     ({ title, hint, members }) =>
       html`<div>
@@ -33,7 +30,7 @@ export const backendsSection = (t: Translate, report: StatusReport, isInForce: b
         </ol>
       </div>`,
   )
-  const idle = idleBackends(t, report.backends)
+  const idle = idleBackends(t, report.backends, scope)
   const count = idle.flatMap(({ members }) => members).length
   const folded = html`<details>
     <summary>${t("group.idle", { count })}</summary>

@@ -4,7 +4,7 @@ import { runCommand } from "../terminal/run.ts"
 import { processTerminal } from "../terminal/terminal.ts"
 import type { Invocation } from "../terminal/command-line.ts"
 import type { Program } from "../../layers/app/program.ts"
-import { type HostFacts, isInForce } from "./route.ts"
+import { type HostFacts, scopeOf } from "./route.ts"
 
 /** Runs one of the command's own subcommands on the host's settings and state. */
 export const runInHost = (
@@ -17,5 +17,5 @@ export const runInHost = (
     settingsSource: `OpenClaw's ${settingsPath}${host.provider === "deepseek-search" ? ", for the provider deepseek-search" : ""}`,
     proxy: describeProxy(process.env),
     problems: [...host.problems, ...proxyProblems(process.env)],
-    isBypassed: !isInForce(host),
+    scope: scopeOf(host),
   })

@@ -8,7 +8,7 @@ import { version } from "../../domain/version.ts"
 import { Status } from "../../services/Status.ts"
 import { parameters } from "../../domain/input/parameters.ts"
 import { filterFor, SHOWN } from "../view/calls.ts"
-import { generalProblems, labelsOf } from "../view/summary.ts"
+import { generalProblems, labelsOf, type Scope } from "../view/summary.ts"
 import { type Translate, translator } from "../view/text.ts"
 import { backendsSection } from "./backends.ts"
 import { AUDIT_ROWS, callsSection, linkTo, type View } from "./calls.ts"
@@ -28,8 +28,8 @@ export interface HostFacts {
   readonly locale?: string | undefined
 }
 
-export const isInForce = ({ provider }: HostFacts): boolean =>
-  provider === "searchlayer" || provider === "deepseek-search"
+export const scopeOf = ({ provider }: HostFacts): Scope =>
+  provider === "searchlayer" ? "all" : provider === "deepseek-search" ? "deepseek-only" : "none"
 
 export interface Reply {
   readonly status: number
@@ -118,7 +118,7 @@ const pageOf = Effect.fnUntraced(function* (view: View, host: HostFacts): Effect
       <body>
         <main>
           ${headerOf(t, view, host)} ${problemsSection(t, problems)}
-          ${known && [backendsSection(t, known.report, isInForce(host)), usageSection(t, known.usage, backends)]}
+          ${known && [backendsSection(t, known.report, scopeOf(host)), usageSection(t, known.usage, backends)]}
           ${Result.isSuccess(audit) && callsSection(t, audit.success, view, labelsOf(t, backends))}
           ${known && html`<p class="muted">${t("labelled", { label: t("store"), text: known.report.store })}</p>`}
         </main>

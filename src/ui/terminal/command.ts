@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import { InvalidArguments, type SearchError, type StoreFailure } from "../../domain/errors.ts"
 import type { Program } from "../../layers/app/program.ts"
+import type { Scope } from "../view/summary.ts"
 import type { Paint, Terminal } from "./terminal.ts"
 import type { Invocation } from "./command-line.ts"
 
@@ -12,8 +13,8 @@ export interface Surroundings {
   readonly proxy: string | undefined
   /** A host's own findings, for `doctor`. */
   readonly problems: ReadonlyArray<string>
-  /** The host sends its searches to a provider that is not ours. */
-  readonly isBypassed?: boolean
+  /** Outside a host it is `all`. */
+  readonly scope?: Scope
 }
 
 export interface Output {

@@ -5,7 +5,7 @@ import { version } from "../../domain/version.ts"
 import { Status } from "../../services/Status.ts"
 import { idleBackends, stateOf } from "../view/backends.ts"
 import { dollars, duration } from "../view/figures.ts"
-import { nextRead, nextSearch } from "../view/summary.ts"
+import { type Scope, summaryOf, termsOf } from "../view/summary.ts"
 import { translator } from "../view/text.ts"
 import { type Command, type Surroundings, switchFlag } from "./command.ts"
 import { heads, painted, table } from "./table.ts"
@@ -39,10 +39,10 @@ const routesText = (paint: Paint, routes: ReadonlyArray<RouteStatus>): string =>
   return [table([head, ...rows], [0, 4, 5]), ...(hints.length > 0 ? [paint("dim", hints.join(" "))] : [])].join("\n")
 }
 
-const idleText = ({ backends }: StatusReport): string => {
+const idleText = ({ backends }: StatusReport, scope: Scope): string => {
   const nameOf = ({ id, state, keyVariable }: BackendStatus): string =>
     state === "no-key" && keyVariable ? `${id} (${keyVariable})` : id
-  return idleBackends(t, backends)
+  return idleBackends(t, backends, scope)
     .map(({ title, members }) => `${title}: ${members.map(nameOf).join(", ")}`)
     .join("\n")
 }
@@ -54,13 +54,17 @@ const allowancesText = (paint: Paint, { routes, backends }: StatusReport): strin
   const allowances = searchers.flatMap(({ id, routes: own, allowance }) =>
     own.length > 0 && allowance ? [["", id, allowance]] : [],
   )
-  const freeKeys = searchers.flatMap(({ id, state, freeKey, keyVariable = "", signupUrl = "" }) =>
-    freeKey && state !== "unused" ? [["", id, freeKey, keyVariable, signupUrl]] : [],
-  )
+  const givers = searchers.filter(({ state, freeKey }) => freeKey && state !== "unused")
+  const freeKeys = givers.map(({ id, freeKey = "", signupUrl = "" }) => ["", id, freeKey, signupUrl])
   return [
-    `${paint("bold", "You have no key, and the keyless allowances are limited:")}\n${table(allowances)}`,
-    ...(freeKeys.length > 0 ? [`${paint("bold", "A free key gives more:")}\n${table(freeKeys)}`] : []),
-  ].join("\n")
+    paint("bold", "You have no key, and the keyless allowances are limited:"),
+    table(allowances),
+    givers.length > 0 && paint("bold", "A free key, set as backends.<id>.apiKey, gives more:"),
+    table(freeKeys),
+    ...givers.flatMap(({ id }) => termsOf(t, id) ?? []).map((terms) => paint("dim", terms)),
+  ]
+    .filter(Boolean)
+    .join("\n")
 }
 
 const liveText = (paint: Paint, { checks, costUsd }: LiveReport): string => {
@@ -87,6 +91,7 @@ export const doctor: Command = Effect.fnUntraced(function* (invocation, surround
   const live = switchFlag(invocation, "live") ? yield* status.live : undefined
   const report = yield* status.report
   const problems = [...surroundings.problems, ...report.problems]
+  const { scope = "all" } = surroundings
   const paint = paintFor(surroundings.terminal)
   const failed =
     live !== undefined && (live.checks.length === 0 || live.checks.some(({ problem }) => problem !== undefined))
@@ -97,11 +102,11 @@ export const doctor: Command = Effect.fnUntraced(function* (invocation, surround
     text: () =>
       [
         factsText(report, surroundings),
-        [...(surroundings.isBypassed ? [] : [painted(paint, nextSearch(t, report))]), nextRead(t, report).text].join(
-          "\n",
-        ),
+        summaryOf(t, report, scope)
+          .map((sentence) => painted(paint, sentence))
+          .join("\n"),
         routesText(paint, report.routes),
-        idleText(report),
+        idleText(report, scope),
         allowancesText(paint, report),
         live && liveText(paint, live),
         problemsText ||

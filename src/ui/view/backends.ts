@@ -2,6 +2,7 @@
 import { inWords } from "../../domain/time.ts"
 import type { BackendStatus, RouteStatus } from "../../domain/usage/status.ts"
 import { dollars, duration } from "./figures.ts"
+import type { Scope } from "./summary.ts"
 import { sentences, type Tone, type Toned, type Translate } from "./text.ts"
 
 export interface BackendGroup<Backend> {
@@ -39,9 +40,10 @@ const idleReason = ({ state, onceNamed }: BackendStatus): string =>
 export const idleBackends = (
   t: Translate,
   backends: ReadonlyArray<BackendStatus>,
+  scope: Scope,
 ): Array<{ readonly title: string; readonly members: ReadonlyArray<BackendStatus> }> =>
   IDLE_REASONS.map((reason) => ({
-    title: t(`idle.${reason}`),
+    title: t(reason === "unused" && scope === "deepseek-only" ? "idle.deepseek-only" : `idle.${reason}`),
     members: backends.filter((backend) => idleReason(backend) === reason),
   })).filter(({ members }) => members.length > 0)
 
@@ -49,6 +51,7 @@ const TONES: Readonly<Record<BackendStatus["state"], Tone>> = {
   ready: "good",
   resting: "warn",
   "over-budget": "warn",
+  "behind-proxy": "warn",
   "key-refused": "bad",
   "no-key": "quiet",
   off: "quiet",
@@ -65,7 +68,7 @@ const spanOf = (t: Translate, ms: number): string =>
 
 /** Why a route is not ready, and for how long. */
 export const troubleOf = (t: Translate, { state, rest, keyless, cooldownMs }: RouteStatus): string => {
-  if (rest === undefined) return t("why.over-budget")
+  if (rest === undefined) return t(state === "behind-proxy" ? "why.behind-proxy" : "why.over-budget")
   const isSpent = keyless && (rest.kind === "rate-limited" || rest.kind === "quota")
   const reason = t(state === "key-refused" ? "why.key-refused" : isSpent ? "why.keyless" : `why.${rest.kind}`)
   return sentences(t, [reason, cooldownMs !== undefined && t("cooldownEnds", { when: spanOf(t, cooldownMs) })])

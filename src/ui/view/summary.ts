@@ -17,12 +17,17 @@ const listOf = (t: Translate, names: Iterable<string>, type: Intl.ListFormatType
 
 const isReady = ({ state }: RouteStatus): boolean => state === "ready"
 
+/** A cooldown after outages puts a route last, but does not rule it out. */
+const isLastResort = ({ rest }: RouteStatus): boolean =>
+  ["upstream", "unreachable", "timeout"].includes(rest?.kind ?? "")
+
 /** The routes that a call may start with: those that are next, and any that take turns with them. */
 const startingRoutes = (routes: ReadonlyArray<RouteStatus>): Array<RouteStatus> => {
   const next = routes.filter(({ isNext }) => isNext)
   const [only] = next
-  if (next.length > 1 || !only?.takesTurns || !isReady(only)) return next
-  return routes.filter((route) => route.group === only.group && isReady(route))
+  if (next.length > 1 || !only?.takesTurns) return next
+  const isAlike = [isReady, isLastResort].find((test) => test(only))
+  return isAlike ? routes.filter((route) => route.group === only.group && isAlike(route)) : next
 }
 
 export const nextSearch = (t: Translate, { routes, backends }: StatusReport): Toned => {
@@ -55,11 +60,21 @@ export const nextRead = (t: Translate, { readRoutes, backends }: StatusReport): 
     return { tone: "warn", text: t("read.nobody", { names: anyOf(able) }) }
   }
   const first = startingRoutes(readRoutes).map(({ backend }) => backend)
-  if (first.length === 0) return { tone: "warn", text: t("read.noneReady") }
+  const proxy = readRoutes.some(({ state }) => state === "behind-proxy") && t("why.behind-proxy")
+  if (first.length === 0) return { tone: "warn", text: sentences(t, [t("read.noneReady"), proxy]) }
   const later = readRoutes.filter((route) => isReady(route) && !first.includes(route.backend))
   const values = { names: anyOf(first), others: anyOf(later.map(({ backend }) => backend)) }
-  return { tone: "good", text: t(later.length > 0 ? "read.withOthers" : "read.by", values) }
+  return { tone: "good", text: sentences(t, [t(later.length > 0 ? "read.withOthers" : "read.by", values), proxy]) }
 }
+
+/** How much of searchlayer OpenClaw uses: all of it, only its provider `deepseek-search`, or none. */
+export type Scope = "all" | "deepseek-only" | "none"
+
+/** A search that another provider gets is not ours to foretell. */
+export const summaryOf = (t: Translate, report: StatusReport, scope: Scope): Array<Toned> => [
+  ...(scope === "none" ? [] : [nextSearch(t, report)]),
+  scope === "all" ? nextRead(t, report) : { tone: "warn", text: t("read.unpinned") },
+]
 
 /** What a vendor that must be chosen gives without a key, and what it keeps. */
 export const termsOf = (t: Translate, id: string): string | undefined => {
