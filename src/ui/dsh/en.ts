@@ -36,7 +36,7 @@ export const en = {
   "key.manage": "Edit key",
   "key.label": "{name} API key",
   "key.paste": "Paste your {name} key",
-  "key.replace": "•••••••• Paste a key to replace it",
+  "key.replace": "Paste a key to replace the present one",
   "key.save": "Check and save",
   "key.checking": "Checking…",
   "key.saveAnyway": "Save it anyway",

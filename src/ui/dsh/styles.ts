@@ -107,7 +107,7 @@ export const styles = `
 
 .sl-audit { margin-bottom: -13px; font-size: 12px; line-height: 18px }
 .sl-audit > li { padding: 7px 0; border-top: 1px solid var(--line) }
-.sl-target { flex: 1 1 140px; font-size: 13px }
+.sl-target { flex: 1 1 200px; font-size: 13px }
 .sl-target, .sl-results p:last-child { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 3; overflow: hidden }
 
 .sl-timeline { display: grid; gap: 6px; font-size: 12px }
@@ -127,6 +127,9 @@ export const styles = `
 @container (width < 420px) {
   .sl-card, .sl-backend { padding-inline: 10px }
   .sl-totals { grid-template-columns: repeat(2, minmax(0, 1fr)) }
+  .sl-totals .sl-card:nth-child(n + 5) { grid-column: auto }
+  .sl-tabs { justify-content: space-between; column-gap: 6px; font-size: 13px }
+  .sl-page .sl-key input { flex-basis: 100% }
   .sl-option { flex-wrap: wrap; gap: 4px 8px }
   .sl-option > div { flex: 1 1 150px }
   .sl-chart text { font-size: 15px }

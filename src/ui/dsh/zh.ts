@@ -37,7 +37,7 @@ export const zh: typeof en = {
   "key.manage": "管理密钥",
   "key.label": "{name} API 密钥",
   "key.paste": "粘贴 {name} 密钥",
-  "key.replace": "•••••••• 粘贴新密钥以替换",
+  "key.replace": "粘贴新密钥以替换现有密钥",
   "key.save": "验证并保存",
   "key.checking": "验证中…",
   "key.saveAnyway": "仍然保存",

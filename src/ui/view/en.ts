@@ -6,7 +6,7 @@ export const en = {
   refresh: "Refresh",
   problems: "Needs attention",
   results: "{count} found",
-  credits: "{count} cr.",
+  credits: "credits: {count}",
   free: "free",
   direct: "searchlayer itself",
 
