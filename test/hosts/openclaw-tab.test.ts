@@ -49,13 +49,14 @@ it("follows the host's theme and the reader's language, and fits a phone", async
   const { page, tab } = await openTab({ locale: "zh-CN", colorScheme: "dark" })
   await tab.getByText("下一次搜索将发往 DeepSeek。").waitFor()
   await tab.locator('html[style*="color-scheme: dark"]').waitFor()
+  const cutOff = async () => (await Promise.all((await tab.locator("body, section").all()).map(overflowing))).flat()
   for (const width of [600, 390]) {
     await page.setViewportSize({ width, height: 800 })
-    await expect.poll(() => overflowing(tab.locator("body"))).toEqual([])
+    await expect.poll(cutOff).toEqual([])
   }
   await tab.getByRole("link", { name: "English" }).click()
   await tab.getByText("Pages are read by DeepSeek, and failing that by Tavily.").waitFor()
-  expect(await overflowing(tab.locator("body"))).toEqual([])
+  expect(await cutOff()).toEqual([])
 })
 
 it("names all who are asked under merge, and promises no search that another provider gets", async () => {

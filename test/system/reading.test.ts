@@ -43,7 +43,10 @@ it("doctor says that nobody can read behind a proxy, until it is trusted", async
     homeFor(builtCommand, { backends: { searxng: { baseUrl: "http://searx.example" }, direct } }).json(["doctor"], {
       HTTPS_PROXY: "proxy.example:3128",
     })
-  expect(await doctor({})).toMatchObject({ readRoutes: [], problems: [expect.stringContaining("trustProxy")] })
+  expect(await doctor({})).toMatchObject({
+    readRoutes: [{ state: "behind-proxy" }],
+    problems: [expect.stringContaining("trustProxy")],
+  })
   expect(await doctor({ trustProxy: true })).toMatchObject({ readRoutes: [{ backend: "direct" }], problems: [] })
 })
 

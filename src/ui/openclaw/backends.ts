@@ -43,5 +43,11 @@ export const backendsSection = (t: Translate, report: StatusReport, scope: Scope
     <h2>${t("backends")}</h2>
     <div>${summary}</div>
     ${groups} ${count > 0 && folded}
+    <details>
+      <summary>${t("keys.title")}</summary>
+      <p>${t("keys.inForm")}</p>
+      <p>${t("keys.inTerminal")}</p>
+      <p><code>openclaw config set plugins.entries.deepseek-search.config.tavilyApiKey KEY</code></p>
+    </details>
   </section>`
 }

@@ -58,14 +58,21 @@ section { gap: 10px; padding: 14px clamp(10px, 3vw, 18px); background: var(--car
 dl { display: grid; grid-template-columns: repeat(auto-fit, minmax(130px, 1fr)); gap: 12px }
 dd { font-size: 22px; font-weight: 600; color: var(--text-strong) }
 dd small { display: block }
-.scroll { overflow-x: auto }
-table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; overflow-wrap: normal }
+table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: 6px 0 6px 6px; text-align: right }
-th { font-size: clamp(10px, 3vw, 12px); font-weight: 500 }
+th { font-size: 12px; font-weight: 500 }
 td { border-top: 1px solid var(--border) }
 :is(th, td):first-child { padding-left: 0; text-align: left }
 .charts { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(340px, 100%), 1fr)); gap: 12px 28px }
 .chart { display: block; width: 100%; max-width: 520px; margin-top: 6px; overflow: visible }
 .chart line { stroke: var(--border) }
 .chart text { fill: var(--muted); font-size: 11px }
+@media (max-width: 480px) {
+  tr { display: flex; flex-wrap: wrap; gap: 0 12px; padding: 6px 0; border-top: 1px solid var(--border) }
+  tr:has(th) { display: none }
+  td { padding: 0; border: 0 }
+  td:first-child { width: 100% }
+  td[data-head]::before { content: attr(data-head) " "; color: var(--muted) }
+  .chart text { font-size: 13px }
+}
 `

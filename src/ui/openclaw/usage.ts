@@ -39,21 +39,20 @@ export const usageSection = (t: Translate, report: UsageReport, backends: Backen
         <dd>${value} <small>${aside}</small></dd>
       </div>`,
   )
+  const heads = usageHeads(t)
   const rows = usageRows(report).map(
     ({ backend, cells }) =>
       html`<tr>
         <td>${swatch(colourOf(backends, backend))}${labelsOf(t, backends)(backend)}</td>
-        ${cells.map((cell) => html`<td>${cell}</td>`)}
+        ${cells.map((cell, column) => html`<td data-head="${heads[column]}">${cell}</td>`)}
       </tr>`,
   )
-  const byBackend = html`<div class="scroll">
-      <table>
-        <tr>
-          ${[t("usage.backend"), ...usageHeads(t)].map((head) => html`<th>${head}</th>`)}
-        </tr>
-        ${rows}
-      </table>
-    </div>
+  const byBackend = html`<table>
+      <tr>
+        ${[t("usage.backend"), ...heads].map((head) => html`<th>${head}</th>`)}
+      </tr>
+      ${rows}
+    </table>
     <div class="charts">${MEASURES.map((measure) => chartOf(t, report, backends, measure))}</div>`
   return html`<section>
     <div class="bar">

@@ -144,6 +144,10 @@ export const en = {
   "error.Reloaded": "The settings were reloaded",
   "error.Defect": "Internal fault",
 
+  "keys.title": "Add, replace or remove a key",
+  "keys.inForm":
+    "Open Settings → Plugins → searchlayer web search → Settings → Keys. A saved key is read-only, so choose Reset value in its row's ⋮ menu first. A key under backends has its own bin under Each backend → Custom entries.",
+  "keys.inTerminal": "In a terminal, use this line with the key's name, or config unset to remove it:",
   provider: "Provider",
   "provider.unpinned": "not pinned",
   store: "Store",

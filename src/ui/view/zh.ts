@@ -145,6 +145,10 @@ export const zh: typeof en = {
   "error.Reloaded": "设置已重新加载",
   "error.Defect": "内部错误",
 
+  "keys.title": "添加、更换或删除密钥",
+  "keys.inForm":
+    "打开“设置 → 插件 → searchlayer web search → 设置 → Keys”。已保存的密钥是只读的，请先在该行的 ⋮ 菜单中重置，再输入新密钥。backends 下的密钥可在“Each backend”的自定义条目中单独删除。",
+  "keys.inTerminal": "也可以在终端运行下面的命令（换成相应的密钥名；删除请用 config unset）：",
   provider: "提供方",
   "provider.unpinned": "未固定",
   store: "存储",
