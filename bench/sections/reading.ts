@@ -33,7 +33,7 @@ function generatedPage(bytes: number): string {
   const part = (at: number): string =>
     `<section><h2 id="s${at}">Part ${at}</h2><p>${prose(600, `a${at}`)} <a href="#s${at + 1}">Next</a></p>` +
     `<ul>${times(4, (item) => `<li><code>item${item}</code> ${prose(50, `b${at} ${item}`)}</li>`).join("")}</ul></section>`
-  return `<!doctype html><title>A manual</title><nav><a href="/">Home</a></nav><main>${times(bytes / 1000, part).join("")}</main>`
+  return `<!doctype html><html><head><title>A manual</title></head><body><nav><a href="/">Home</a></nav><main>${times(bytes / 1000, part).join("")}</main></body></html>`
 }
 
 const servePages = (pageAt: (host: string, path: string) => string | undefined): ReturnType<typeof listen> =>
