@@ -112,13 +112,11 @@ export const redisClient = Effect.fnUntraced(function* (
       outages.delete(server)
 
       const connection = connectionTo(server)
-      const sent = Effect.tryPromise({
-        try: () => connection.ready.then(() => commands(connection.client)),
-        catch: (error) => error,
-      })
-      return Effect.raceFirst(sent, Effect.andThen(stalled(connection), Effect.fail("stalled"))).pipe(
-        Effect.catch((error) => {
-          if (error === "stalled") return outage(server, connection, "no reply in time")
+      const sent = Effect.tryPromise(() => connection.ready.then(() => commands(connection.client)))
+      return Effect.raceFirst(sent, Effect.andThen(stalled(connection), Effect.fail("stalled" as const))).pipe(
+        Effect.catch((failed) => {
+          if (failed === "stalled") return outage(server, connection, "no reply in time")
+          const error = failed.cause
           const reply = replyOf(error)
           if (reply === undefined) return outage(server, connection, causeOf(connection.fault ?? error))
           // A command sent behind a wrong password gets the same reply as one with no password.

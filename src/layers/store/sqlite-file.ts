@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync, renameSync, rmSync, statSync } from "node:fs"
 import type { DatabaseSync, StatementSync } from "node:sqlite"
+import type { UnknownError } from "effect/Cause"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
@@ -27,10 +28,10 @@ const LOCKED_MS = 3 * SECOND
 const SHORT_WAIT_MS = 20
 const [BUSY, CORRUPT, NOT_A_DATABASE] = [5, 11, 26]
 
-const primaryCode = (error: unknown): number =>
+const primaryCode = ({ cause: error }: UnknownError): number =>
   Predicate.hasProperty(error, "errcode") ? Number(error.errcode) & 0xff : 0
-const isLocked = (error: unknown): boolean => primaryCode(error) === BUSY
-const isDamaged = (error: unknown): boolean => [CORRUPT, NOT_A_DATABASE].includes(primaryCode(error))
+const isLocked = (error: UnknownError): boolean => primaryCode(error) === BUSY
+const isDamaged = (error: UnknownError): boolean => [CORRUPT, NOT_A_DATABASE].includes(primaryCode(error))
 
 /** Gives a statement of the open database, prepared once. */
 export type Statement = (sql: string) => StatementSync
@@ -115,14 +116,14 @@ export const sqliteFile = Effect.fnUntraced(function* (
     return `${path} was damaged, and is kept as ${aside}. A new one is in use.`
   }
 
-  const once = <A>(work: (now: number) => A): Effect.Effect<A, unknown> =>
-    Effect.flatMap(Clock.currentTimeMillis, (now) => Effect.try({ try: () => work(now), catch: (error) => error }))
+  const once = <A>(work: (now: number) => A): Effect.Effect<A, UnknownError> =>
+    Effect.flatMap(Clock.currentTimeMillis, (now) => Effect.try(() => work(now)))
 
   /** Calls queue for a lock, so that only the first of them keeps trying the file. */
-  const whenUnlocked = Effect.fnUntraced(function* <A>(attempt: Effect.Effect<A, unknown>) {
+  const whenUnlocked = Effect.fnUntraced(function* <A>(attempt: Effect.Effect<A, UnknownError>) {
     const since = yield* Clock.currentTimeMillis
     const waitMs = Math.abs(since - gaveUpAt) < LOCKED_MS ? SHORT_WAIT_MS : lockWaitMs
-    const poll: Effect.Effect<A, unknown> = Effect.catchIf(attempt, isLocked, (error) =>
+    const poll: Effect.Effect<A, UnknownError> = Effect.catchIf(attempt, isLocked, (error) =>
       Effect.flatMap(Clock.currentTimeMillis, (now) => {
         if (Math.abs(now - since) < waitMs) return Effect.delay(poll, PAUSE_MS)
         if (waitMs === lockWaitMs) gaveUpAt = now
@@ -132,7 +133,7 @@ export const sqliteFile = Effect.fnUntraced(function* (
     return yield* lockQueue.withPermit(poll)
   })
 
-  const failure = (error: unknown): StoreFailure => {
+  const failure = ({ cause: error }: UnknownError): StoreFailure => {
     if (error instanceof StoreFailure) return error
     const cause = Predicate.hasProperty(error, "errstr") ? String(error.errstr) : codeOf(error)
     return new StoreFailure({ problem: `${path} cannot be used (${cause})` })
