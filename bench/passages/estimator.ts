@@ -32,9 +32,9 @@ function installedSamples(): Array<[string, Array<string>]> {
     return samplesOf(Object.values(JSON.parse(read(file)) as Record<string, string>).join("\n"))
   }
   return [
-    ["English Markdown (undici's docs)", samplesOf(filesIn(join(dirname(resolve("undici")), "docs"), ".md"))],
+    ["English Markdown (Effect's docs)", samplesOf(filesIn(dirname(resolve("effect/package.json")), ".md"))],
     ["TypeScript (this project)", samplesOf(filesIn(join(import.meta.dirname, "../../src"), ".ts"))],
-    ["JavaScript (undici)", samplesOf(filesIn(join(dirname(resolve("undici")), "lib"), ".js"))],
+    ["JavaScript (htmlparser2)", samplesOf(filesIn(dirname(resolve("htmlparser2")), ".js"))],
     ["Chinese (tsc's messages)", messages("zh-cn")],
     ["Traditional Chinese (tsc's messages)", messages("zh-tw")],
   ]

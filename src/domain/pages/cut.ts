@@ -37,6 +37,9 @@ const SHORT_TOKENS = 350
 /** When a query matches little, what is spent on its best passages, and on saying what the page does hold. */
 const WEAK_TOKENS = { passages: 260, outline: 100 }
 
+/** A read's budget is sized for text in order. Its passages must be worth what a search's are, on half as much. */
+const USUAL_SHARE = 0.5
+
 /** An outline may cost this share of the text that it outlines, within these bounds. The last is a share of the budget. */
 const OUTLINE = { share: 0.04, minTokens: 200, maxShare: 0.45 }
 
@@ -136,7 +139,7 @@ function* answering(pages: ReadonlyArray<Opened>, words: string, wanted: PartWan
   const { excerpts, fits } = yield* selectPassages(sources, [{ words, sources: [...pages.keys()] }], {
     maxTokens,
     links: true,
-    ...(!textOnly && { tokensIfWeak: weakTokens }),
+    ...(!textOnly && { tokensIfWeak: weakTokens, usualTokens: USUAL_SHARE * maxTokens }),
   })
   const isWeak = fits[0]!.strength !== "good"
   if (isWeak && pages.some(({ section }) => section !== undefined)) {

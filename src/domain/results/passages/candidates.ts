@@ -59,6 +59,7 @@ export function likelyUnits(
   fit: Fit,
   cost: (unit: number) => number,
   maxTokens: number,
+  usualTokens: number,
 ): Array<Candidate> {
   const likely = highest(ranking.chances, 40 + Math.ceil(maxTokens / 8))
     // What a unit needs is often shared with others, so it bears half of that.
@@ -68,7 +69,7 @@ export function likelyUnits(
   const [reference] = ranking.genres
   const worthwhile = reference * WORTHWHILE_CHANCE.reference + (1 - reference) * WORTHWHILE_CHANCE.other
   const floor = Math.max(
-    Math.min(worthwhile / maxTokens, best * NEAR_BEST),
+    Math.min(worthwhile / usualTokens, best * NEAR_BEST),
     fit.isComplete ? reference * best * FAR_FROM_BEST : 0,
   )
   const worthShowing = likely.filter(

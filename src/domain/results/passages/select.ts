@@ -22,6 +22,8 @@ export interface Ask {
 export interface SelectOptions extends Limits {
   /** The budget to use instead when no query matches well. */
   readonly tokensIfWeak?: number
+  /** The budget that says what a passage must be worth, where that is less than `maxTokens`. */
+  readonly usualTokens?: number
 }
 
 export interface Selected {
@@ -62,7 +64,7 @@ function* candidatesFor(
   all: ReadonlyArray<Unit>,
   pages: ReadonlyArray<Source>,
   cost: (unit: number) => number,
-  { maxTokens, tokensIfWeak }: SelectOptions,
+  { maxTokens, tokensIfWeak, usualTokens = maxTokens }: SelectOptions,
 ): Steps<{ candidates: Array<Candidate>; fit: Fit }> {
   const { units, place } = unitsOf(all, sources, pages.length)
   const ranking = yield* rank(
@@ -78,7 +80,9 @@ function* candidatesFor(
   const candidates =
     fit.strength === "none"
       ? startsOf(units, words === "" ? maxTokens : START_TOKENS).sort(bestFirst)
-      : likelyUnits(units, ranking, fit, (unit) => cost(place(unit)), maxTokens).filter((each) => !isGuess(each))
+      : likelyUnits(units, ranking, fit, (unit) => cost(place(unit)), maxTokens, usualTokens).filter(
+          (each) => !isGuess(each),
+        )
   return { candidates: candidates.map(({ unit, merit }) => ({ unit: place(unit), merit })), fit }
 }
 
