@@ -19,7 +19,7 @@ function fail(problem: string): never {
 
 function readArguments(): { names: string[]; data: string | undefined; markdown: boolean } {
   const usage = `Usage: npm run bench -- [SECTION...] [--data FOLDER] [--markdown]
-Sections: ${usual.join(", ")}; and only when named, ${onlyWhenNamed.join(", ")}. FOLDER holds xquad/ and multi-engine/.`
+Sections: ${usual.join(", ")}; and only when named, ${onlyWhenNamed.join(", ")}. FOLDER holds multi-engine/.`
   try {
     const options = { data: { type: "string" }, markdown: { type: "boolean", default: false } } as const
     const { values, positionals } = parseArgs({ options, allowPositionals: true })
@@ -27,8 +27,7 @@ Sections: ${usual.join(", ")}; and only when named, ${onlyWhenNamed.join(", ")}.
     if (unknown !== undefined) throw new Error(`There is no section ${unknown}.`)
     // npm runs scripts in the checkout, and a relative path means where it was typed.
     const data = values.data && resolve(process.env.INIT_CWD ?? ".", values.data)
-    const missing = ["xquad", "multi-engine"].find((part) => data && !existsSync(join(data, part)))
-    if (missing !== undefined) throw new Error(`${data} has no ${missing}/.`)
+    if (data && !existsSync(join(data, "multi-engine"))) throw new Error(`${data} has no multi-engine/.`)
     return { names: positionals.length > 0 ? positionals : usual, data, markdown: values.markdown }
   } catch (error) {
     return fail(`${(error as Error).message}\n${usage}`)

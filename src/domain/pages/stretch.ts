@@ -35,7 +35,9 @@ export function stretchOf(page: Structure, offset: number, to: number, maxTokens
     }
     // Long code is not copied only to find that it does not fit.
     const shown =
-      block?.kind === "code" && pageEnd(page.text, start, left) < end ? undefined : textOf(page, part, rewrite)
+      block?.kind === "code" && pageEnd(page.text.slice(start, end), 0, left) < end - start
+        ? undefined
+        : textOf(page, part, rewrite)
     if (shown === undefined || tokensIn(shown) > left) {
       const isFull = left < maxTokens * (1 - FULL_ENOUGH) || (block?.kind === "row" && tokensIn(shown!) < maxTokens / 2)
       if (whole !== undefined && isFull) return whole
