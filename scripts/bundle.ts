@@ -54,6 +54,9 @@ await build({
   entry: { effect: "src/entries/effect/index.ts", testing: "src/entries/testing/index.ts" },
   external: [/^effect(\/|$)/, "supports-color"],
   dts: { banner: GENERATED },
+  // Names stay, for an app's stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
 })
 nameSharedTypes("dist", "library")
 

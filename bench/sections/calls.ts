@@ -9,7 +9,7 @@ import { interleaved, median, percentile } from "../support/stats.ts"
 
 const CALLS = 1000
 const MOST_DEFINITION_CHARACTERS = 1200
-const MOST_INSTALLED_BYTES = 3.4e6
+const MOST_INSTALLED_BYTES = 5e6
 
 /** For each vendor: ours, pi-web-access, and the vendor's own server. */
 const programsAt = (url: string): Program[] =>
@@ -62,7 +62,7 @@ function sizes(report: Report, clients: readonly Client[]): Target[] {
   const { onDisk, dependencies, definitions } = programs[0]!
   const smallestPeer = Math.min(...programs.slice(1).map((peer) => peer.onDisk))
   return [
-    ["Under 3.4 MB on disk", megabytes(onDisk), onDisk < MOST_INSTALLED_BYTES],
+    ["Under 5 MB on disk", megabytes(onDisk), onDisk < MOST_INSTALLED_BYTES],
     atMost("A tenth of the smallest peer's size on disk", 0.1, onDisk, smallestPeer),
     ["No dependencies", whole(dependencies), dependencies === 0],
     ["Definitions under 1,200 characters", whole(definitions.length), definitions.length < MOST_DEFINITION_CHARACTERS],

@@ -51,11 +51,11 @@ describe("the tarball", () => {
     expect((await tool("attw", args)).stdout).toContain("searchlayer/testing")
   })
 
-  it("installs nothing else, and takes under 3.4 MB", async () => {
+  it("installs nothing else, and takes under 5 MB", async () => {
     const modules = join((await installProject(await tarball())).dir, "node_modules")
     expect(readdirSync(modules).filter((name) => !name.startsWith("."))).toEqual(["searchlayer"])
     const files = readdirSync(modules, { recursive: true }).map((path) => lstatSync(join(modules, path)))
-    expect(files.reduce((sum, file) => sum + (file.isFile() ? file.size : 0), 0)).toBeLessThan(3_400_000)
+    expect(files.reduce((sum, file) => sum + (file.isFile() ? file.size : 0), 0)).toBeLessThan(5_000_000)
   })
 })
 

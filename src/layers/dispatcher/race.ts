@@ -91,15 +91,10 @@ export const makeRace: Effect.Effect<Race, never, Services> = Effect.gen(functio
       attempts = [...attempts, { route, permit, hedgeDelayMs: delayMs, phase: "queued", since: elapsed() }]
       const report = (change: Partial<Attempt>, answer?: Reply<OutputOf<Name>>): void =>
         void Queue.offerUnsafe(reports, { _tag: "Changed", index, change, reply: answer })
-      const ask = (): ReturnType<typeof attempt<Name>> => attempt({ job, route, permit, elapsed, report })
-      const running = Effect.catchCause(
-        permit.waitMs > 0 ? Effect.delay(Effect.suspend(ask), permit.waitMs) : ask(),
-        (cause) =>
-          Effect.sync(() => {
-            const failed = Cause.findErrorOption(cause)
-            if (failed._tag === "Some") report({ end: { at: elapsed(), refusal: failed.value } })
-            else Queue.failCauseUnsafe(reports, cause as Cause.Cause<never>)
-          }),
+      const asking = Effect.suspend(() => attempt({ job, route, permit, elapsed, report }))
+      const running = (permit.waitMs > 0 ? Effect.delay(asking, permit.waitMs) : asking).pipe(
+        Effect.catch((refusal) => Effect.sync(() => report({ end: { at: elapsed(), refusal } }))),
+        Effect.catchDefect((defect) => Queue.failCause(reports, Cause.die(defect))),
       )
       fibers = [...fibers, yield* background.fork(running)]
     }, Effect.uninterruptible)
@@ -136,7 +131,9 @@ export const makeRace: Effect.Effect<Race, never, Services> = Effect.gen(functio
     if (until) yield* Effect.forkChild(Effect.andThen(until, Queue.offer(reports, { _tag: "GivenUp" })))
     yield* Effect.ensuring(
       steer,
-      Effect.suspend(() => background.briefly(Fiber.interruptAll(fibers))),
+      Effect.suspend(() =>
+        fibers.every((fiber) => fiber.pollUnsafe()) ? Effect.void : background.briefly(Fiber.interruptAll(fibers)),
+      ),
     )
 
     const elapsedMs = elapsed()
