@@ -36,6 +36,9 @@ export { Store } from "../../services/Store.ts"
 export { Caller, Calls } from "../../services/Calls.ts"
 export { Transport } from "../../services/Transport.ts"
 export { Settings } from "../../services/Settings.ts"
+export type { Outgoing, PageNetwork, Receiver } from "../../domain/backend/network.ts"
+export type { Policy } from "../../domain/settings/settings.ts"
+export type { ToolNames } from "../../domain/settings/types.generated.ts"
 
 // Schemas
 export { AuditLine } from "../../domain/usage/audit.ts"
