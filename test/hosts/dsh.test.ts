@@ -123,7 +123,7 @@ it("a typo in the settings does not stop the host", async () => {
 })
 
 it("never sends a relay's key to DeepSeek, and repeats no key that a vendor echoes", async () => {
-  dsh.configure({ searchlayer: on("deepseek", "brave", "parallel") })
+  dsh.configure({ searchlayer: { ...on("deepseek", "brave", "parallel"), use: ["deepseek", "brave", "parallel"] } })
   upstream.on("brave", echoKey())
   const env = {
     DEEPSEEK_API_KEY: "sk-planted",
