@@ -203,7 +203,7 @@ it("calls its route behind a proxy's path prefix", async () => {
 
 it("reorders and switches off by keyboard, and keeps the focus", async () => {
   await page.getByRole("button", { name: "Move DeepSeek down" }).press("Enter")
-  await shows("The next search goes to Exa.")
+  await shows("The next search goes to Exa, with no key.")
   expect(await page.locator(":focus").getAttribute("aria-label")).toBe("Move DeepSeek down")
   expect(await agentSearch("order")).toContain("exa result 1")
   await page.getByRole("switch", { name: "Use Exa" }).press("Space")

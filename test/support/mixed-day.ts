@@ -33,7 +33,8 @@ export async function playMixedDay(upstream: Upstream, search: (query: string) =
       const { query } = request
       const isDown = vendor === "brave" || (vendor === "deepseek" && query.startsWith("outage"))
       ;(query.startsWith("refused") ? status(400) : isDown ? status(503) : healthy())(request, response)
-      log.push({ label, query, status: response.statusCode })
+      // An open page also looks at Tavily's quota, which is no part of a search.
+      if (request.operation === "search") log.push({ label, query, status: response.statusCode })
     })
   }
   for (const query of [...FIRST, ...REPEATED]) await search(query)

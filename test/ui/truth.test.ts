@@ -24,6 +24,8 @@ describe("the next search", () => {
     const dsh = await mountDsh({ merge: true }, { env: { ...env, SERPER_API_KEY: "serper-key" } })
     expect(await said(dsh)).toBe("The next search goes to DeepSeek, Tavily, and Brave at once, and each may charge.")
     expect(await said(dsh, translator("zh"))).toBe("下一次搜索将同时发往 DeepSeek、Tavily 和 Brave，各自计费。")
+    const hints = groupsInUse(t, (await dsh.page("overview")).backends).map(({ hint }) => hint.split(" ")[0])
+    expect(hints).toEqual(["Merging", "Merging", "Asked"])
     upstream.on("deepseek", sample("deepseek/402-no-balance"))
     expect(await askedBy(dsh.search)).toEqual(["brave", "deepseek", "tavily"])
     expect(await said(dsh)).toContain("goes to Tavily, Brave, and Serper at once")
@@ -51,6 +53,13 @@ describe("the next search", () => {
     await dsh.page("saveOptions", { options: { allowKeyless: false } })
     expect(await said(dsh)).toBe("The spending cap has stopped paid calls. The next search will fail.")
     expect(await askedBy(() => expect(dsh.search("another")).rejects.toThrow("budget.dailyUsd"))).toEqual([])
+  })
+
+  it("blames the cap under merge too, and no backend", async () => {
+    const dsh = await mountDsh({ merge: true, budget: { dailyUsd: 0 } }, { env })
+    const { content } = await dsh.search()
+    expect(content).toContain("the spending cap stopped paid calls")
+    expect(content).not.toContain("no answer")
   })
 
   it("says that every backend is switched off, to the agent as well", async () => {

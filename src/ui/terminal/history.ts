@@ -114,10 +114,10 @@ export const audit: Command = Effect.fnUntraced(function* (invocation, { termina
     return [top, ...page.lines.flatMap((line, index) => [rows[index], ...attemptLines(line)])].join("\n")
   }
   const note = auditNote(t, page, Boolean(when ?? failed ?? failedOver))
-  const rest = `The newest ${page.lines.length} of ${page.total}. --limit shows more.`
+  const more = `The newest ${page.lines.length} of ${page.total}. --limit shows more.`
   return {
     json: page,
     text: () => [page.lines.length > 0 && text(), note].filter(Boolean).join("\n\n"),
-    aside: (paint) => (page.total > page.lines.length ? [paint("dim", rest)] : []),
+    aside: (paint) => (page.total > page.lines.length ? [paint("dim", more)] : []),
   }
 })

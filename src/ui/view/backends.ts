@@ -21,13 +21,20 @@ export const groupsInUse = <Backend extends BackendStatus>(
   backends: ReadonlyArray<Backend>,
 ): Array<BackendGroup<Backend>> => {
   const ids = [...new Set(backends.flatMap((backend) => groupOf(backend) ?? []))]
+  const asked = backends.filter(
+    ({ operation, routes }) => operation === "search" && routes.some(({ isNext }) => isNext),
+  )
   return ids.map((id, index) => {
     const members = backends.filter((backend) => groupOf(backend) === id)
     const isFirst = index === 0
     const name = id === "found" && isFirst ? "configured" : id === "keyless" && !isFirst ? "fallback" : id
     const takesTurns = members.length > 1 && members.some(({ routes }) => routes[0]?.takesTurns)
-    const hint = id === "read" ? t("group.read.hint") : t(isFirst ? "group.first" : "group.later")
-    return { id, title: t(`group.${name}`), hint: sentences(t, [hint, takesTurns && t("group.takesTurns")]), members }
+    const isMerged = asked.length > 1 && members.some((member) => asked.includes(member))
+    const when = isFirst ? "group.first" : "group.later"
+    const hint = isMerged
+      ? t("group.merged")
+      : sentences(t, [t(id === "read" ? "group.read.hint" : when), takesTurns && t("group.takesTurns")])
+    return { id, title: t(`group.${name}`), hint, members }
   })
 }
 

@@ -39,6 +39,7 @@ export const en = {
   "group.read.hint": "Not asked for searches.",
   "group.first": "Asked first.",
   "group.later": "Asked when those above fail or are slow.",
+  "group.merged": "Merging asks several at once.",
   "group.takesTurns": "They take turns.",
   "group.idle": "Not in use ({count})",
   "idle.no-key": "No key",

@@ -40,6 +40,7 @@ export const zh: typeof en = {
   "group.read.hint": "不参与搜索。",
   "group.first": "优先使用。",
   "group.later": "上方的后端失败或过慢时使用。",
+  "group.merged": "合并模式会同时查询多个后端。",
   "group.takesTurns": "组内轮流使用。",
   "group.idle": "未使用（{count}）",
   "idle.no-key": "无密钥",
