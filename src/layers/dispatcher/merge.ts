@@ -70,7 +70,10 @@ export const makeMerge = Effect.fnUntraced(function* (race: Race): Effect.fn.Ret
           }
 
     const finishes = yield* Fiber.join(merging)
-    const absent = groups.flatMap(([{ backend }], index) => (finishes[index]?.reply ? [] : [backend.id]))
+    // One that the cap stopped was never asked, and has a note of its own.
+    const isAbsent = ({ reply, failures }: Finish<unknown>): boolean =>
+      !reply && !failures.some(({ refusal }) => refusal.reason === "over-budget")
+    const absent = groups.flatMap(([{ backend }], index) => (isAbsent(finishes[index]!) ? [backend.id] : []))
     if (absent.length > 0) yield* calls.note(`Merged without ${absent.join(" and ")}, which gave no answer in time.`)
     return [...finishes, rest]
   })
