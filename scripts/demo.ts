@@ -61,7 +61,7 @@ try {
     "--max-tokens",
     "40",
   )
-  await show("DeepSeek now rests, so later searches waste no request on it.", "doctor")
+  await show("DeepSeek is now cooling down, so later searches waste no request on it.", "doctor")
   await show("Every call was recorded.", "audit")
 } finally {
   await upstream.close()
