@@ -10,7 +10,7 @@ import { whole } from "../support/report.ts"
 import { times } from "../support/stats.ts"
 import { oneByOne, ourProgram, ourRow, peerProgram, peerRow, tally, type Finding } from "./load.ts"
 
-/** A server finishes loading after it has listed its tools. That time would loosen a race, and count as rests. */
+/** A server finishes loading after it has listed its tools. That time would loosen a race, and count as cooldowns. */
 const allLoaded = (): Promise<void> => sleep(3000)
 
 export async function refusing(how: { retryAfter: number } | "spent"): Promise<Finding> {
@@ -31,14 +31,14 @@ export async function refusing(how: { retryAfter: number } | "spent"): Promise<F
   }
   const [ours, peer] = await Promise.all([play(ourProgram), play(peerProgram)])
   const name = how === "spent" ? "Spent" : `Throttled for ${how.retryAfter} s at a time`
-  const rests = how === "spent" ? 1 : Math.ceil(ours.seconds / how.retryAfter)
+  const cooldowns = how === "spent" ? 1 : Math.ceil(ours.seconds / how.retryAfter)
   return {
     rows: [ourRow(`${name}, 4 processes`, ours), peerRow(`${name}, 4 processes`, peer)],
     targets: [
       [
-        `${name}: one wasted request for each rest`,
-        `${ours.wasted} for ${rests} (the peer: ${peer.wasted})`,
-        ours.lost === 0 && ours.wasted <= rests,
+        `${name}: one wasted request for each cooldown`,
+        `${ours.wasted} for ${cooldowns} (the peer: ${peer.wasted})`,
+        ours.lost === 0 && ours.wasted <= cooldowns,
       ],
     ],
   }
