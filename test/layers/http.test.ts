@@ -1,3 +1,5 @@
+import { hasSubscribers } from "node:diagnostics_channel"
+import { createServer } from "node:net"
 import { gzipSync } from "node:zlib"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -10,6 +12,7 @@ import { variableSecrets } from "../../src/layers/secrets.ts"
 import { layerSettings } from "../../src/layers/settings.ts"
 import { Search } from "../../src/services/Search.ts"
 import { Secrets } from "../../src/services/Secrets.ts"
+import { listen } from "../support/proxy.ts"
 import {
   type Behaviour,
   disconnect,
@@ -60,6 +63,26 @@ describe.each([
     expect(headers).toMatchObject({ "user-agent": expect.stringMatching(/^searchlayer\/\d/), "x-api-key": KEY })
     expect(target).toBe("/mcp?tools=web_search_advanced_exa")
     expect(Object.keys(headers).filter((name) => /authorization|traceparent|b3/.test(name))).toEqual([])
+  })
+
+  it("charges nothing for a connection that is never made, and then leaves no listener", async () => {
+    const { port, close } = await listen(createServer())
+    onTestFinished(close)
+    const backends = { exa: { apiKey: KEY, baseUrl: `https://127.0.0.1:${port}`, allowKeyless: false } }
+    const search = searcher("exa", { backends, timeoutSeconds: 1, budget: { dailyUsd: 0.01 } })
+    await expect(search()).rejects.toMatchObject({
+      _tag: "Unreachable",
+      cure: expect.stringContaining("backends.exa.baseUrl"),
+    })
+    await expect(search()).rejects.toMatchObject({ _tag: "Unreachable" })
+    expect(hasSubscribers("undici:request:create")).toBe(false)
+  })
+
+  it("charges for a request that was written and never answered", async () => {
+    up.on("exa", hang())
+    const search = searcher("exa", { timeoutSeconds: 1, budget: { dailyUsd: 0.01 } })
+    await expect(search()).rejects.toMatchObject({ _tag: "TimedOut" })
+    await expect(search()).rejects.toMatchObject({ _tag: "BudgetExceeded" })
   })
 
   it("refuses a redirect", async () => {

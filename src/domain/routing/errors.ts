@@ -18,7 +18,7 @@ import { keyCure } from "../settings/keys.ts"
 import { DAY } from "../time.ts"
 import type { Route } from "./routes.ts"
 
-const cureFor = ({ backend, keyless, keySource }: Route, kind: Refusal["kind"]): string => {
+const cureFor = ({ backend, endpoint, keyless, keySource }: Route, kind: Refusal["kind"]): string => {
   switch (kind) {
     case "auth":
       return keySource
@@ -29,7 +29,9 @@ const cureFor = ({ backend, keyless, keySource }: Route, kind: Refusal["kind"]):
     case "rate-limited":
       return keyless ? `A key lifts ${backend.id}'s keyless limit. ${keyCure(backend)}` : "Try again later."
     case "unreachable":
-      return "Check the network, and HTTPS_PROXY if you need a proxy."
+      return backend.direct || endpoint === backend.baseUrl
+        ? "Check the network, and HTTPS_PROXY if you need a proxy."
+        : `Check backends.${backend.id}.baseUrl, and that its server is running and can be reached from here.`
     case "bad-request":
       return "Change the arguments."
     case "page-failed":

@@ -113,12 +113,18 @@ const exchange = Effect.fnUntraced(function* (
   return { ...head, text, json: parseJson(text), events, receivedAt: yield* Clock.currentTimeMillis }
 })
 
-/** What a backend's operation is given for one attempt. */
-export const callOn = (transport: Transport["Service"], route: Route, now: number, watcher: Watcher): Call => ({
-  key: route.key,
-  endpoint: route.endpoint,
-  options: route.options,
-  now,
-  send: (request) => exchange(transport, route, request, watcher),
-  pages: transport.pages && { ...transport.pages, watcher },
-})
+const unwatched: Watcher = { connecting: () => {}, sent: () => {} }
+
+/** What a backend's operation is given for one attempt. Its time and money count from the first of its requests. */
+export const callOn = (transport: Transport["Service"], route: Route, now: number, watcher: Watcher): Call => {
+  let requests = 0
+  return {
+    key: route.key,
+    endpoint: route.endpoint,
+    options: route.options,
+    now,
+    send: (request) =>
+      Effect.suspend(() => exchange(transport, route, request, requests++ === 0 ? watcher : unwatched)),
+    pages: transport.pages && { ...transport.pages, watcher },
+  }
+}

@@ -6,11 +6,12 @@ import * as HttpClientRequest from "effect/http/HttpClientRequest"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
 import type { PageNetwork } from "../../domain/backend/network.ts"
-import type { Refusal } from "../../domain/backend/wire.ts"
+import { refusal, type Refusal } from "../../domain/backend/wire.ts"
 import { type Outgoing, Transport } from "../../services/Transport.ts"
 import { faultOf } from "./faults.ts"
+import { watchFetch } from "./fetch-progress.ts"
 import { localNetwork } from "./local-network.ts"
-import { carrierOf, describeProxy, isLoopback, type ProxyFor, proxyFor } from "./proxy.ts"
+import { carrierOf, describeProxy, isLoopback, nameOf, type ProxyFor, proxyFor } from "./proxy.ts"
 
 const toRequest = ({ url, headers, body }: Outgoing): HttpClientRequest.HttpClientRequest =>
   body === undefined
@@ -32,18 +33,38 @@ const untraced = Context.make(HttpClient.TracerDisabledWhen, () => true)
 const check = (refused: Refusal | undefined): Effect.Effect<void, Refusal> =>
   refused ? Effect.fail(refused) : Effect.void
 
-const sendThrough = (base: HttpClient.HttpClient): Transport["Service"]["send"] => {
+/** `cureFor` gives the advice for a URL that cannot be reached. */
+const sendThrough = (
+  base: HttpClient.HttpClient,
+  cureFor: (url: URL) => string | undefined = () => undefined,
+): Transport["Service"]["send"] => {
   const client = HttpClient.withScope(HttpClient.mapRequestEffect(base, refusingRedirects))
   return Effect.fnUntraced(
     function* (request, receiver) {
+      const url = new URL(request.url)
+      let isWaiting = false
+      const onChange = (isSent: boolean): void => {
+        isWaiting = !isSent
+        if (isSent) return receiver.sent()
+        const detail = "no connection was made in time"
+        receiver.connecting(refusal("unreachable", { reason: "connect-timeout", detail, cure: cureFor(url) }))
+      }
+      yield* watchFetch(url, onChange)
       const response = yield* client.execute(toRequest(request))
+      // An app's client may have got its reply by another request than the one that was watched.
+      if (isWaiting) onChange(true)
       yield* check(receiver.head(response.status, response.headers))
       yield* Stream.runForEach(response.stream, (bytes) => check(receiver.chunk(bytes)))
     },
     Effect.scoped,
-    Effect.catchTag("HttpClientError", ({ reason }) =>
-      reason._tag === "EmptyBodyError" ? Effect.void : Effect.fail(faultOf(reason)),
-    ),
+    (sending, { url }) =>
+      Effect.catchTag(sending, "HttpClientError", ({ reason }) => {
+        if (reason._tag === "EmptyBodyError") return Effect.void
+        const fault = faultOf(reason)
+        return Effect.fail(
+          fault.kind === "unreachable" ? { ...fault, cure: fault.cure ?? cureFor(new URL(url)) } : fault,
+        )
+      }),
     Effect.provideContext(untraced),
   )
 }
@@ -64,6 +85,11 @@ export const layerOwnFetch = (fetch: typeof globalThis.fetch): Layer.Layer<Trans
 // A host may set its proxy variables after it has loaded us.
 const proxyOf: ProxyFor = (url) => proxyFor(process.env)(url)
 
+const proxyCure = (url: URL): string | undefined => {
+  const proxy = proxyOf(url)
+  return proxy && `Check the proxy (${nameOf(proxy)}). Node's own fetch uses it only with NODE_USE_ENV_PROXY=1.`
+}
+
 const sendOnNode: PageNetwork["send"] = (...args) =>
   Effect.flatMap(
     Effect.promise(() => import("./node.ts")),
@@ -74,7 +100,7 @@ const sendOnNode: PageNetwork["send"] = (...args) =>
 export const layerFetch: Layer.Layer<Transport> = Layer.effect(
   Transport,
   Effect.map(HttpClient.HttpClient, (client) => {
-    const send = sendThrough(client)
+    const send = sendThrough(client, proxyCure)
     return Transport.of({
       // Some hosts would send even loopback to their proxy.
       send: (request, receiver) =>
