@@ -8,6 +8,7 @@ import type { Backend } from "../domain/backend/backend.ts"
 import { InvalidSettings } from "../domain/errors.ts"
 import { oddPunctuation } from "../domain/input/explain.ts"
 import { defaults, override, type Policy, settingsDecoder, settingsSchema } from "../domain/settings/settings.ts"
+import { quote } from "../domain/text/mask.ts"
 import { Backends } from "../services/Backends.ts"
 import { Settings } from "../services/Settings.ts"
 import { codeOf } from "./store/files.ts"
@@ -54,17 +55,36 @@ const syntaxProblem = (text: string, message: string): string => {
   return `${message}.${oddPunctuation(upTo.slice(-1)) || oddPunctuation(upTo)}`
 }
 
+const TOKEN = /\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'|[{}:]|[^\s"'{}[\]:,/]+/g
+
+/** The first name that one object of valid JSON5 has twice. The parser would keep the last, and lose a pasted block. */
+const repeatedName = (text: string): string | undefined => {
+  const objects: Array<Set<string>> = []
+  let last = ""
+  for (const [token] of text.matchAll(TOKEN)) {
+    if (token === "{") objects.push(new Set())
+    else if (token === "}") objects.pop()
+    else if (token === ":" && objects.at(-1)?.has(last)) return last
+    else if (token === ":") objects.at(-1)?.add(last)
+    else if (!token.startsWith("/")) last = token.replace(/^["']|["']$/g, "")
+  }
+  return undefined
+}
+
 /** A JSON5 file as a source of settings. One that is not `required` may be absent. */
 export const settingsFile = (path: string, required: boolean): Effect.Effect<unknown, InvalidSettings> => {
   const parse = forLatest((text: string): Result.Result<unknown, InvalidSettings> => {
-    if (text.includes("\0"))
-      return Result.fail(new InvalidSettings({ problem: `${path} is not UTF-8 text. Save it as UTF-8.` }))
+    const refuse = (problem: string): Result.Result<never, InvalidSettings> =>
+      Result.fail(new InvalidSettings({ problem: path + problem }))
+    if (text.includes("\0")) return refuse(" is not UTF-8 text. Save it as UTF-8.")
     if (/^(?:\s|\/\/.*(?:[\r\n]|$))*$/.test(text)) return Result.succeed({})
-    return Result.mapError(
-      // Settings that are copied from a chat or a page come with the fence of their code block.
-      Json5.parse(text.replace(/^\uFEFF?```\w*[ \t]*$/gm, "")),
-      ({ message }) => new InvalidSettings({ problem: `${path}: ${syntaxProblem(text, message)}` }),
-    )
+    // Settings that are copied from a chat or a page come with the fence of their code block.
+    const parsed = Json5.parse(text.replace(/^\uFEFF?```\w*[ \t]*$/gm, ""))
+    if (Result.isFailure(parsed)) return refuse(`: ${syntaxProblem(text, parsed.failure.message)}`)
+    const repeated = repeatedName(text)
+    return repeated === undefined
+      ? Result.succeed(parsed.success)
+      : refuse(`: ${quote(repeated)} is given twice, and only one could count. Join them, or remove one.`)
   })
   return Effect.try({ try: () => readFileSync(path, "utf8"), catch: codeOf }).pipe(
     Effect.catch((code) =>

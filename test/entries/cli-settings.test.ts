@@ -92,6 +92,8 @@ it.each([
   ["{\r\n  “count”: 3\r\n}", "line 2, column 3. “ is a smart quote"],
   ['{ "audit": "off”, "count": 3 }', "” is a smart quote"],
   ['{\n  // 数量，\n  "count": 3，\n}', "， is full-width punctuation"],
+  ['{ backends: { searxng: { baseUrl: "http://a.test" } }, /* , */ "backends" : {} }', '"backends" is given twice'],
+  ["{ backends: { exa: { enabled: false }, 'exa': {} } }", '"exa" is given twice'],
   ['{ "count"： 3 }', "： is full-width punctuation"],
   ['{ // “mine”\n "count" 3 }', /line 2, column \d+\.$/],
 ])("an error in %j names the file and the cause", async (text, words) => {
@@ -100,6 +102,15 @@ it.each([
   const { exit, error } = await json(["search", "q"])
   expect([exit, error.message]).toEqual([2, expect.stringContaining(`${join(folder, "config.json")}: `)])
   expect(error.message).toMatch(words)
+})
+
+it("takes a name again in another object, a comment or a string", async () => {
+  const { configure, json } = home()
+  configure(`{ // count: 1
+    count: 2, /* count: { */ backends: {
+      exa: { enabled: false, apiKey: 'count: } enabled:' },
+      searxng: { enabled: true, baseUrl: "${up.baseUrl("searxng")}" } } }`)
+  expect((await json(["search", "q"])).results).toHaveLength(2)
 })
 
 it("opens settings that were pasted with their Markdown fence", async () => {
