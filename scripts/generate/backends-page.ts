@@ -17,7 +17,10 @@ const table = (head: ReadonlyArray<string>, rows: ReadonlyArray<ReadonlyArray<st
 const keyRow = ({ id, label = id, signupUrl, key, freeKey = "" }: Backend): Array<string> => [
   `\`${id}\``,
   signupUrl ? `[${label}](${signupUrl})` : label,
-  key?.variable ? `\`${key.variable}\`${key.onlyWhenNamed ? "\\*" : ""}` : "",
+  [key?.variable ?? [], key?.otherVariables ?? []]
+    .flat()
+    .map((name) => `\`${name}\`${key?.onlyWhenNamed ? "\\*" : ""}`)
+    .join(", "),
   freeKey,
   (key?.endpointVariables ?? []).map((name) => `\`${name}\``).join(", "),
 ]

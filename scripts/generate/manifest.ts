@@ -27,7 +27,7 @@ const variables = builtInBackends.flatMap((backend) => {
     (shapeOf(field).enum ?? []).map((choice) => ({ [option]: choice })),
   )
   const keys = [backend.key, ...choices.map((options) => backend.variant?.(options).key)]
-  return keys.flatMap((key) => [key?.variable ?? [], key?.endpointVariables ?? []].flat())
+  return keys.flatMap((key) => [key?.variable ?? [], key?.otherVariables ?? [], key?.endpointVariables ?? []].flat())
 })
 
 export const manifest = {

@@ -18,7 +18,7 @@ const decoded = (raw) => Result.getOrElse(decode(raw), ({ message }) => message)
 describe("a key", () => {
   const mine = { source: "env", id: "MY_KEY" }
 
-  it.each(["$MY_KEY", "${MY_KEY}", " ${ MY_KEY }\n", "${env:MY_KEY}", "Bearer ${MY_KEY}"])(
+  it.each(["$MY_KEY", "${MY_KEY}", " ${ MY_KEY }\n", "${env:MY_KEY}", "$Env:MY_KEY", "Bearer ${MY_KEY}"])(
     "written %j is that variable, alone or in a list",
     (text) => {
       expect(givenKeys(Redacted.make(text))).toEqual([mine])
@@ -27,8 +27,22 @@ describe("a key", () => {
     },
   )
 
-  it.each(["${A:-b}", "sk-${REST}", "%MY_KEY%", "${MY_KEY}", "$MY_KEY"])("that is still %j is never sent", (text) =>
+  it.each([
+    "${A:-b}",
+    "sk-${REST}",
+    "%MY_KEY%",
+    "{{KEY}}",
+    "{env:KEY}",
+    "<your-key>",
+    "$(pass)",
+    "${MY_KEY}",
+    "$MY_KEY",
+  ])("that is still %j is never sent", (text) =>
     expect(usableKey(Redacted.make(text), "EXA_API_KEY")).toContain("EXA_API_KEY is a placeholder"),
+  )
+
+  it.each(['""', "“”", "Bearer ", "\u200b"])("is not given by %j, so the usual variable is read", (text) =>
+    expect(givenKeys(Redacted.make(text))).toEqual([]),
   )
 
   it.each(["$2b$10$abc", "a$b", "50%off%"])("may be %j", (text) => {

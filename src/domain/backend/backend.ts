@@ -85,6 +85,10 @@ export interface Backend<Options = VendorOptions> {
   readonly key?: {
     /** The usual environment variable. */
     readonly variable?: string
+    /** Other usual names, read in this order when `variable` is not set. */
+    readonly otherVariables?: ReadonlyArray<string>
+    /** A sentence that follows the advice to set a key. */
+    readonly hint?: string
     /** What its keys look like, unless `maskKeys` knows that shape already. Built-in backends' are masked wherever they stand. */
     readonly pattern?: RegExp
     /** The header that carries it bare. By default it goes in `Authorization`, after `Bearer`. */

@@ -2,7 +2,7 @@ import { hash } from "node:crypto"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import type { Access, Answer, Call } from "./backend.ts"
-import { type Refusal, refusalOfStatus, type WireReply, type WireRequest } from "./wire.ts"
+import { type Refusal, refusalOfStatus, unreadable, type WireReply, type WireRequest } from "./wire.ts"
 
 /** Names a key at an endpoint without revealing it, for a backend that remembers something of an account. */
 export const accountOf = ({ endpoint, key }: Access<unknown>): string =>
@@ -27,6 +27,12 @@ const usualRefusal = (reply: WireReply, refused = refusalOfStatus(reply)): Refus
     ? { cure: "Nothing is served at that path. If its baseUrl is set, check it.", ...refused }
     : refused
 
+const aWebPage: Refusal = {
+  ...unreadable,
+  detail: "it sent a web page in place of its reply",
+  cure: "Check its baseUrl if that is set, and any login page of your network.",
+}
+
 /** An operation that is one HTTP request, as two pure functions. */
 export interface Exchange<Input, Output, Options> {
   readonly request: (input: Input, call: Call<Options>) => WireRequest
@@ -46,6 +52,7 @@ export const overHttp =
         reply.status < 300
           ? exchange.read(reply, input, call)
           : (repeatedPath(reply, call.endpoint, request.path) ?? usualRefusal(reply, exchange.refused?.(reply, call)))
+      if (result === unreadable && reply.headers["content-type"]?.includes("html")) return Effect.fail(aWebPage)
       return "_tag" in result ? Effect.fail(result) : Effect.succeed(result)
     })
   }

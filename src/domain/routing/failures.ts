@@ -3,7 +3,7 @@ import * as Arr from "effect/Array"
 import { refusal, type Refusal } from "../backend/wire.ts"
 import { type AllBackendsFailed, type BackendError, summaryOf } from "../errors.ts"
 import { seconds } from "../time.ts"
-import { cooldownRefusal, paceLeft } from "./circuit.ts"
+import { cooldownRefusal, isAccountRefusal, paceLeft } from "./circuit.ts"
 import { combine, errorOf } from "./errors.ts"
 import type { Plan } from "./plan.ts"
 import { hasAnswered, isFlying, type Progress, type Race } from "./race.ts"
@@ -16,7 +16,7 @@ export interface RouteFailure {
 
 export const storeTooSlow: Refusal = refusal("timeout", {
   detail: "the deadline passed while waiting for searchlayer's own store",
-  cure: "Run searchlayer doctor, which checks the store.",
+  cure: "Run searchlayer doctor, which checks the store, or raise timeoutSeconds.",
 })
 
 /** What it means that an attempt has got no further by now. */
@@ -49,8 +49,16 @@ export const failuresOf = ({
     return reason === undefined ? [] : [{ route, refusal: reason }]
   })
 
-const errorsOf = (failures: ReadonlyArray<RouteFailure>): Array<BackendError> =>
-  failures.map(({ route, refusal: refused }) => errorOf(route, refused))
+const errorsOf = (failures: ReadonlyArray<RouteFailure>, routes: Plan["routes"]): Array<BackendError> =>
+  failures.map(({ route, refusal: refused }) => {
+    // The usual cure for a keyless route is a key, which is no advice to someone who has one.
+    const hasKey = route.keyless && routes.some(({ backend, key }) => backend === route.backend && key !== undefined)
+    const wantsKey = hasKey && isAccountRefusal(refused) && refused.cure === undefined
+    return errorOf(
+      route,
+      wantsKey ? { ...refused, cure: "That was its keyless allowance; try that again later." } : refused,
+    )
+  })
 
 const reasonOf = ({ route, refusal: refused }: RouteFailure): string =>
   refused.reason === "over-budget" ? "the spending cap stopped paid calls" : summaryOf(errorOf(route, refused))
@@ -62,7 +70,7 @@ export const failoverNotes = (
   asked: ReadonlyArray<Route>,
 ): Array<string> => {
   const toFix = failures.filter(({ refusal: { kind } }) => kind === "auth" || kind === "quota")
-  const notes = [...unusable.filter(({ detail }) => detail !== undefined), ...errorsOf(toFix)].map(
+  const notes = [...unusable.filter(({ detail }) => detail !== undefined), ...errorsOf(toFix, routes)].map(
     ({ message }) => message,
   )
 
@@ -89,7 +97,10 @@ export const callError = (
   failures: ReadonlyArray<RouteFailure>,
 ): BackendError | AllBackendsFailed => {
   const among = (fallback: boolean): Array<BackendError> =>
-    errorsOf(failures.filter(({ route }) => route.fallback === fallback))
+    errorsOf(
+      failures.filter(({ route }) => route.fallback === fallback),
+      routes,
+    )
   const causes = [...among(false), ...unusable, ...among(true)]
   const isSpent = failures.some(
     ({ route, refusal: { kind } }) => route.keyless && (kind === "rate-limited" || kind === "quota"),

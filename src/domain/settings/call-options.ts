@@ -45,7 +45,7 @@ const decodeOptions = inputDecoder(
     use: Schema.optionalKey(
       Schema.Array(Schema.String).check(Schema.isMinLength(1, { message: "must name a backend" })),
     ),
-    timeoutSeconds: Schema.optionalKey(Amount),
+    timeoutSeconds: Schema.optionalKey(Amount.check(Schema.isGreaterThan(0, { message: "must be more than 0" }))),
     maxTokens: Schema.optionalKey(Amount),
     count: Schema.optionalKey(Amount),
     fresh: Schema.optionalKey(Schema.Boolean),

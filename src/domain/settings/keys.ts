@@ -13,6 +13,8 @@ export interface Key {
 export interface Keyring {
   readonly keys: ReadonlyArray<Key>
   readonly problems: ReadonlyArray<string>
+  /** What to do about the problems, where setting the usual variable would not help. */
+  readonly cure?: string | undefined
   /** The variable that names another endpoint, if the key in the usual one is left alone for that reason. */
   readonly leftAloneFor?: string | undefined
 }
@@ -23,8 +25,11 @@ export const bareKey = (pasted: string): string =>
     pasted,
   )?.[1] ?? ""
 
-/** `$NAME`, `${NAME}`, or `${env:NAME}` as editors' MCP settings have it. */
-const VARIABLE = /^\$(?:([A-Za-z_]\w*)|\{\s*(?:env:)?([A-Za-z_]\w*)\s*\})$/
+/** `$NAME` or `${NAME}`, also with `env:` as PowerShell and editors' MCP settings have it. */
+const VARIABLE = /^\$(?:(?:env:)?([a-z_]\w*)|\{\s*(?:env:)?([a-z_]\w*)\s*\})$/i
+
+/** What shells, templates and manuals put where a key belongs: `${…}`, `$(…)`, `%…%`, `{…}`, `<…>`. */
+const PLACEHOLDER = /\$[{(]|^%\w+%$|^\{.*\}$|^<.*>$/
 
 type GivenKey = Redacted.Redacted<string> | KeyReference
 
@@ -32,16 +37,17 @@ type GivenKey = Redacted.Redacted<string> | KeyReference
 export const givenKeys = (apiKey: ApiKey | undefined): Array<GivenKey> =>
   Arr.ensure(apiKey ?? []).flatMap((key): Array<GivenKey> => {
     if (!Redacted.isRedacted(key)) return [key]
-    const [, bare, braced] = VARIABLE.exec(bareKey(Redacted.value(key))) ?? []
+    const text = bareKey(Redacted.value(key))
+    const [, bare, braced] = VARIABLE.exec(text) ?? []
     const id = bare ?? braced
-    return id ? [{ source: "env", id }] : Redacted.value(key).trim() === "" ? [] : [key]
+    return id ? [{ source: "env", id }] : text === "" ? [] : [key]
   })
 
 /** A key as it will be sent, or why it cannot be. It is refused here if no header could carry it, since a client's error would repeat it. */
 export const usableKey = (secret: Redacted.Redacted, source: string): Key | string | undefined => {
   const text = bareKey(Redacted.value(secret))
   if (text === "") return undefined
-  if (VARIABLE.test(text) || /\$\{|^%\w+%$/.test(text))
+  if (VARIABLE.test(text) || PLACEHOLDER.test(text))
     return `the key in ${source} is a placeholder that nothing filled in; only apiKey takes one, as "\${NAME}"`
   return /^[\x21-\x7e]+$/.test(text)
     ? { value: Redacted.make(text), source }
@@ -50,4 +56,4 @@ export const usableKey = (secret: Redacted.Redacted, source: string): Key | stri
 
 /** How to give a backend a key, as a sentence. */
 export const keyCure = ({ id, key, signupUrl }: Backend): string =>
-  `Set ${key?.variable ? `${key.variable} or ` : ""}backends.${id}.apiKey${signupUrl ? ` (keys: ${signupUrl})` : ""}.`
+  `Set ${key?.variable ? `${key.variable} or ` : ""}backends.${id}.apiKey${signupUrl ? ` (keys: ${signupUrl})` : ""}.${key?.hint ? ` ${key.hint}` : ""}`

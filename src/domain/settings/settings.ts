@@ -35,7 +35,7 @@ export const Endpoint = parsed((text) => {
 /** A server of the user's own may sit behind basic auth. */
 const OwnServer = parsed(
   parseServerUrl,
-  "must be an http(s) URL with no ?query; in a password, write / as %2F, ? as %3F and # as %23",
+  "must be an http(s) URL such as http://localhost:8888, with no ?query; in a password, write / as %2F, ? as %3F and # as %23",
 )
 
 const Domain = parsed(parseSite, "must be a domain such as example.com")

@@ -77,6 +77,7 @@ export const baidu: Backend = {
   freeKey: "about 50 searches a day",
   key: {
     variable: "BAIDU_API_KEY",
+    otherVariables: ["QIANFAN_API_KEY"],
     pattern: /bce-v3\/[\w-]+\/[\w-]+/,
     endpointVariables: ["QIANFAN_BASE_URL"],
     onlyWhenNamed: true,

@@ -119,7 +119,12 @@ export const brave: Backend = {
   baseUrl: "https://api.search.brave.com",
   signupUrl: "https://api-dashboard.search.brave.com/app/keys",
   freeKey: "$5 of credit a month, card needed",
-  key: { variable: "BRAVE_API_KEY", pattern: /BSA[\w-]{15}[\w-]+/, header: "x-subscription-token" },
+  key: {
+    variable: "BRAVE_API_KEY",
+    pattern: /BSA[\w-]{15}[\w-]+/,
+    header: "x-subscription-token",
+    endpointVariables: ["BRAVE_API_BASE"],
+  },
   operations: {
     search: {
       price: () => ({ usd: 0.005 }),

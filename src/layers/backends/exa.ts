@@ -150,7 +150,7 @@ export const exa: Backend<Options> = {
   key: {
     variable: "EXA_API_KEY",
     header: "x-api-key",
-    endpointVariables: ["EXA_BASE_URL"],
+    endpointVariables: ["EXA_BASE_URL", "EXA_API_BASE"],
     otherHosts: ["api.exa.ai"],
   },
   keyless: { allowance: "about 50 calls a day", byDefault: true, pace: { calls: 2, perMs: SECOND } },

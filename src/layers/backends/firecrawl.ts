@@ -68,7 +68,7 @@ export const firecrawl: Backend = {
   key: {
     variable: "FIRECRAWL_API_KEY",
     pattern: /(?<![A-Za-z])fc-(?=[\w-]{0,24}(?:[A-Za-z\d]{16}|\d{6}))[\w-]+/,
-    endpointVariables: ["FIRECRAWL_API_URL"],
+    endpointVariables: ["FIRECRAWL_API_URL", "FIRECRAWL_BASE_URL", "FIRECRAWL_API_BASE"],
   },
   selfHostable: true,
   keyless: { allowance: "about 45 searches a day", waitMs: 5 * MINUTE },
@@ -119,9 +119,10 @@ export const firecrawl: Backend = {
         read: (reply, { url }) => {
           const data = readScrape(reply.json)?.data
           if (data === undefined) return scrapeRefused(reply) ?? unreadable
-          // The status is the target page's own.
-          return (data.metadata?.statusCode ?? 200) >= 400
-            ? pageFailed
+          // The status is the target page's own, and its error page costs a credit as any other does.
+          const status = data.metadata?.statusCode ?? 200
+          return status >= 400
+            ? { ...pageFailed, reason: "junk", detail: `its site answered HTTP ${status}` }
             : page({ url, title: data.metadata?.title, text: data.markdown ?? "" })
         },
         refused: scrapeRefused,

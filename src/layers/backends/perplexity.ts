@@ -46,7 +46,7 @@ export const perplexity: Backend = {
   key: {
     variable: "PERPLEXITY_API_KEY",
     pattern: /(?<![A-Za-z])pplx-(?=[\w-]{12}|[\w-]{0,9}\d{3})[\w-]+/,
-    endpointVariables: ["PERPLEXITY_BASE_URL"],
+    endpointVariables: ["PERPLEXITY_BASE_URL", "PERPLEXITY_API_BASE"],
     onlyWhenNamed: true,
   },
   operations: {

@@ -93,7 +93,7 @@ export const serper: Backend = {
   baseUrl: "https://google.serper.dev",
   signupUrl: "https://serper.dev",
   freeKey: "2,500 searches, once",
-  key: { variable: "SERPER_API_KEY", header: "x-api-key" },
+  key: { variable: "SERPER_API_KEY", header: "x-api-key", endpointVariables: ["SERPER_API_BASE"] },
   operations: {
     search: {
       price: (query) => credits(pageCount(query)),

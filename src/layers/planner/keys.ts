@@ -45,16 +45,22 @@ export const makeKeyring: Effect.Effect<Planner["Service"]["keyring"], never, Se
     })
 
     const foundKey = Effect.fnUntraced(function* (backend: Backend, policy: Policy): Effect.fn.Return<Keyring> {
-      const { variable, onlyWhenNamed } = backend.key ?? {}
+      const { variable, otherVariables = [], onlyWhenNamed } = backend.key ?? {}
       if (variable === undefined || (onlyWhenNamed && !isNamed(backend, policy))) return noKeys
-      const secret = yield* secrets.read({ source: "env", id: variable })
       const leftAloneFor = yield* pointingElsewhere(backend, policy)
-      const found = secret && usableKey(secret, variable)
-      const isLeft = found !== undefined && leftAloneFor !== undefined
-      return {
-        ...keyringOf([isLeft ? `${variable} is left alone, as ${leftAloneFor} names another host` : found]),
-        leftAloneFor,
+      for (const id of [variable, ...otherVariables]) {
+        const secret = yield* secrets.read({ source: "env", id })
+        const found = secret && usableKey(secret, id)
+        if (found === undefined) continue
+        if (leftAloneFor === undefined) return keyringOf([found])
+        const own = `backends.${backend.id}`
+        return {
+          ...keyringOf([`${id} is left alone, as ${leftAloneFor} names another host`]),
+          cure: `To ask that host, set ${own}.baseUrl. To ask the vendor, give a key of its own as ${own}.apiKey.`,
+          leftAloneFor,
+        }
       }
+      return { ...noKeys, leftAloneFor }
     })
 
     return (backend, policy) => {
@@ -63,7 +69,8 @@ export const makeKeyring: Effect.Effect<Planner["Service"]["keyring"], never, Se
       const place = policy.keyPlaces?.[backend.id] ?? `backends.${backend.id}.apiKey`
       return Effect.map(
         Effect.forEach(given, (each, index) => givenKey(each, given.length > 1 ? `${place}[${index}]` : place)),
-        keyringOf,
+        // The usual variable is not read while the settings give a key.
+        (lookups) => ({ ...keyringOf(lookups), cure: `Correct ${place}, or what it refers to.` }),
       )
     }
   },

@@ -21,6 +21,8 @@ interface Share {
   readonly routes?: ReadonlyArray<Route>
   readonly unusable?: BackendError | undefined
   readonly idleKeys?: ReadonlyArray<string>
+  /** What to do about the idle keys. */
+  readonly cure?: string | undefined
 }
 
 const NEEDS_DIRECT =
@@ -28,7 +30,11 @@ const NEEDS_DIRECT =
 
 const can = ({ operation }: Job, backend: Backend): boolean => backend.operations[operation] !== undefined
 
-const shareOf = (job: Job, backend: Backend, { keys, problems }: Keyring): Effect.Effect<Share, InvalidSettings> =>
+const shareOf = (
+  job: Job,
+  backend: Backend,
+  { keys, problems, cure }: Keyring,
+): Effect.Effect<Share, InvalidSettings> =>
   Effect.suspend((): Effect.Effect<Share, InvalidSettings> => {
     const { id } = backend
     const { operation, policy } = job
@@ -41,11 +47,11 @@ const shareOf = (job: Job, backend: Backend, { keys, problems }: Keyring): Effec
 
     const routes = routesOf(job, backend, keys)
     const isMissed = isNamed(backend, policy) && (routes.length === 0 || problems.length > 0)
-    if (!isMissed) return Effect.succeed({ routes, idleKeys: problems })
+    if (!isMissed) return Effect.succeed({ routes, idleKeys: problems, cure: problems[0] && cure })
     const unusable = new MissingApiKey({
       backend: id,
       detail: problems.join("; ") || undefined,
-      cure: keyCure(backend),
+      cure: cure ?? keyCure(backend),
     })
     return Effect.succeed({ routes, unusable, idleKeys: problems.length > 0 ? [`a key of ${id} cannot be used`] : [] })
   })
@@ -78,7 +84,7 @@ const noRoute = (
     })
   const others = chosen.length > 1 ? ["nor has any other backend, and none may be asked without one"] : []
   const detail = [...shares.flatMap(({ idleKeys = [] }) => idleKeys), ...others].join("; ") || undefined
-  return new MissingApiKey({ backend: first.id, detail, cure: keyCure(first) })
+  return new MissingApiKey({ backend: first.id, detail, cure: shares.find(({ cure }) => cure)?.cure ?? keyCure(first) })
 }
 
 export const layerPlanner: Layer.Layer<Planner, never, Backends | Secrets> = Layer.effect(

@@ -150,13 +150,13 @@ export const makeReport: Effect.Effect<
       new Set([...inUse, ...allowed, ...backends]),
       Effect.fnUntraced(function* (record) {
         const backend = variantOf(record, policy)
-        const { keys, problems } = yield* planner.keyring(backend, policy)
+        const { keys, problems, cure = keyCure(backend) } = yield* planner.keyring(backend, policy)
         const own = routes[trialOf(backend)].filter((route) => route.backend === backend.id)
         const isAllowed = allowed.includes(record)
         const isTold = !isAllowed || search.unusable.some((error) => error.backend === backend.id)
         return {
           status: backendStatus(backend, policy, { routes: own, keys, isAllowed }),
-          problems: isTold ? [] : problems.map((each) => `${each}. ${keyCure(backend)}`),
+          problems: isTold ? [] : problems.map((each) => `${each}. ${cure}`),
         }
       }),
     )

@@ -93,6 +93,12 @@ it.effect.each([
   [undefined, named("zhipu"), { ZAI_API_KEY: "intl" }],
   [undefined, named("zhipu", { site: "zai" }), { ZHIPU_API_KEY: "cn" }],
   [undefined, { allowKeyless: false }, { ZHIPU_API_KEY: "a", BAIDU_API_KEY: "b", WEB_SEARCH_API_KEY: "c" }],
+  ["open.bigmodel.cn cn", named("zhipu"), { ZHIPUAI_API_KEY: "cn" }],
+  [undefined, named("zhipu", { site: "zai" }), { ZHIPUAI_API_KEY: "cn" }],
+  ["qianfan.baidubce.com q", named("baidu"), { QIANFAN_API_KEY: "q" }],
+  ["qianfan.baidubce.com b", named("baidu"), { QIANFAN_API_KEY: "q", BAIDU_API_KEY: "b" }],
+  [undefined, { allowKeyless: false }, { QIANFAN_API_KEY: "q" }],
+  ["api.deepseek.com k", {}, { DEEPSEEK_API_KEY: "k", DEEPSEEK_BASE_URL: '"https://api.deepseek.com/v1"' }],
   ["api.keenable.ai k", {}, { KEENABLE_API_KEY: "k" }],
   ["api.anysearch.com undefined", { use: ["anysearch"] }, {}],
   ["mcp.exa.ai k", named("exa"), { EXA_API_KEY: "k", EXA_BASE_URL: "https://api.exa.ai" }],
@@ -118,6 +124,32 @@ it.effect.each(
     ).toBeUndefined()
   }),
 )
+
+const relayed = { DEEPSEEK_API_KEY: KEY, DEEPSEEK_API_BASE: "https://relay.example" }
+const page = () => ({ status: 200, headers: { "content-type": "text/html" }, body: "<p>Sign in</p>" })
+
+it.effect.each([
+  [/set backends\.deepseek\.baseUrl\. To ask the vendor/, { settings: { use: ["deepseek"] }, env: relayed }],
+  [/set backends\.deepseek\.baseUrl\. To ask the vendor/, { settings: { allowKeyless: false }, env: relayed }],
+  [/MINE is not set\. Correct backends\.brave\.apiKey/, { settings: named("brave", { apiKey: "$MINE" }) }],
+  [/set backends\.zhipu\.site to "zai"/, { settings: named("zhipu"), env: { ZAI_API_KEY: KEY } }],
+  [/a web page .* Check its baseUrl/, { settings: named("searxng", { baseUrl: "http://searxng.test" }), reply: page }],
+  [
+    /^(?!.*Set KEENABLE_API_KEY).*Top up/,
+    { settings: { use: ["keenable"] }, env: { KEENABLE_API_KEY: KEY }, reply: () => json({}, 402) },
+  ],
+])("advises only what would help: %s", ([advice, setup]) =>
+  Effect.map(world(setup).run(Effect.flip(search())), ({ message }) => expect(message).toMatch(advice)),
+)
+
+it.effect("counts the credit that Firecrawl takes for a site's own 404", () => {
+  const gone = json({ success: true, data: { markdown: "Gone", metadata: { statusCode: 404 } } })
+  const settings = { ...named("firecrawl", { apiKey: KEY }), use: ["firecrawl"], budget: { dailyUsd: 0.005 } }
+  const read = Effect.flip(ticking(Reader.use((reader) => reader.read("https://example.com/gone"))))
+  return Effect.map(world({ settings, reply: () => gone }).run(Effect.all([read, read])), (errors) =>
+    expect(errors.map(({ _tag }) => _tag)).toEqual(["PageUnavailable", "BudgetExceeded"]),
+  )
+})
 
 it.effect.each([{ site: "zai" }, { codingPlan: true }])("one call cannot set Zhipu's %j", (zhipu) => {
   const { requests, run } = world({ settings: named("zhipu", { apiKey: KEY }) })

@@ -87,7 +87,11 @@ export const tavily: Backend<Options> = {
   baseUrl: "https://api.tavily.com",
   signupUrl: "https://app.tavily.com",
   freeKey: "1,000 credits a month, no card",
-  key: { variable: "TAVILY_API_KEY", pattern: /(?:tvly|TVLY)-[\w-]+/, endpointVariables: ["TAVILY_BASE_URL"] },
+  key: {
+    variable: "TAVILY_API_KEY",
+    pattern: /(?:tvly|TVLY)-[\w-]+/,
+    endpointVariables: ["TAVILY_BASE_URL", "TAVILY_API_BASE"],
+  },
   keyless: { allowance: "small hourly, daily and monthly caps, not published", byDefault: true, waitMs: 5 * MINUTE },
   options,
   operations: {

@@ -31,7 +31,13 @@ const SITES = {
   bigmodel: {
     baseUrl: "https://open.bigmodel.cn",
     signupUrl: "https://bigmodel.cn",
-    key: { ...key, variable: "ZHIPU_API_KEY", endpointVariables: ["ZHIPUAI_BASE_URL"] },
+    key: {
+      ...key,
+      variable: "ZHIPU_API_KEY",
+      otherVariables: ["ZHIPUAI_API_KEY"],
+      endpointVariables: ["ZHIPUAI_BASE_URL"],
+      hint: 'For a key of z.ai, set backends.zhipu.site to "zai".',
+    },
   },
   zai: {
     baseUrl: "https://api.z.ai",
