@@ -25,6 +25,13 @@ describe("the provider searchlayer", () => {
     expect(host.warnings).toEqual([expect.stringMatching(/^searchlayer: .*deepseek has no credit left/)])
   })
 
+  it("advises the form's row for a key that is missing, or that would lift a keyless limit", async () => {
+    const advice = async (use) => (await hostWith({ backends: {}, use }).search("searchlayer", { query: "q" })).message
+    upstream.on("exa", status(429, "", { "retry-after": "3600" }))
+    expect(await advice(["brave"])).toContain("Set BRAVE_API_KEY or braveApiKey")
+    expect(await advice(["exa"])).toContain("Set EXA_API_KEY or exaApiKey")
+  })
+
   it("honours the host's filter arguments", async () => {
     const host = hostWith({ use: ["tavily"] })
     const filters = { domain_filter: ["example.com", "-ads.example.com"], country: "de", search_lang: "fr" }

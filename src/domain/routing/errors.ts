@@ -18,16 +18,18 @@ import { keyCure } from "../settings/keys.ts"
 import { DAY } from "../time.ts"
 import type { Route } from "./routes.ts"
 
-const cureFor = ({ backend, endpoint, keyless, keySource }: Route, kind: Refusal["kind"]): string => {
+const cureFor = ({ backend, endpoint, keyless, keySource, keyPlace }: Route, kind: Refusal["kind"]): string => {
   switch (kind) {
     case "auth":
       return keySource
         ? `Replace the key in ${keySource}${backend.signupUrl ? ` (keys: ${backend.signupUrl})` : ""}.`
-        : keyCure(backend)
+        : keyCure(backend, keyPlace)
     case "quota":
-      return keySource ? `Top up the account of the key in ${keySource}, or add another key.` : keyCure(backend)
+      return keySource
+        ? `Top up the account of the key in ${keySource}, or add another key.`
+        : keyCure(backend, keyPlace)
     case "rate-limited":
-      return keyless ? `A key lifts ${backend.id}'s keyless limit. ${keyCure(backend)}` : "Try again later."
+      return keyless ? `A key lifts ${backend.id}'s keyless limit. ${keyCure(backend, keyPlace)}` : "Try again later."
     case "unreachable":
       return backend.direct || endpoint === backend.baseUrl
         ? "Check the network, and HTTPS_PROXY if you need a proxy."

@@ -4,7 +4,7 @@ import type { Access, Backend, Cost, Operation, Pace } from "../backend/backend.
 import type { InputOf, OperationName, OutputOf } from "../backend/operations.ts"
 import { type Login, loginIn } from "../backend/server-url.ts"
 import { type Filter, filtersOf } from "../query/query.ts"
-import type { Key } from "../settings/keys.ts"
+import { type Key, keyPlaceOf } from "../settings/keys.ts"
 import { backendFields, type Policy } from "../settings/settings.ts"
 import { SECOND } from "../time.ts"
 import { costOn, isSane } from "../usage/ledger.ts"
@@ -24,6 +24,8 @@ export interface Route extends Access {
   /** For a server behind basic auth. */
   readonly login: Login | undefined
   readonly keySource: string | undefined
+  /** The setting that takes its key. */
+  readonly keyPlace: string
   /** It draws on a vendor's keyless allowance. */
   readonly keyless: boolean
   /** It is keyless and not of the user's choosing, so it waits until their own routes have had their time. */
@@ -88,6 +90,7 @@ export const makeRoute = (job: Job, backend: Backend, key: Key | undefined, fall
     operation: name,
     login: loginIn(own.baseUrl),
     keySource: key?.source,
+    keyPlace: keyPlaceOf(backend, policy),
     keyless,
     fallback,
     endpointId: `${backend.id}:${key ? "keyed" : "keyless"}:${digest(endpoint)}`,

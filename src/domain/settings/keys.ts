@@ -1,7 +1,7 @@
 import * as Arr from "effect/Array"
 import * as Redacted from "effect/Redacted"
 import type { Backend } from "../backend/backend.ts"
-import type { ApiKey, KeyReference } from "./settings.ts"
+import type { ApiKey, KeyReference, Policy } from "./settings.ts"
 
 export interface Key {
   readonly value: Redacted.Redacted
@@ -54,6 +54,9 @@ export const usableKey = (secret: Redacted.Redacted, source: string): Key | stri
     : `the key in ${source} holds a space or a character that no key has`
 }
 
+/** The setting that holds a backend's key, or is the one to put it in. */
+export const keyPlaceOf = ({ id }: Backend, { keyPlaces }: Policy): string => keyPlaces?.[id] ?? `backends.${id}.apiKey`
+
 /** How to give a backend a key, as a sentence. */
-export const keyCure = ({ id, key, signupUrl }: Backend): string =>
-  `Set ${key?.variable ? `${key.variable} or ` : ""}backends.${id}.apiKey${signupUrl ? ` (keys: ${signupUrl})` : ""}.${key?.hint ? ` ${key.hint}` : ""}`
+export const keyCure = ({ key, signupUrl }: Backend, place: string): string =>
+  `Set ${key?.variable ? `${key.variable} or ` : ""}${place}${signupUrl ? ` (keys: ${signupUrl})` : ""}.${key?.hint ? ` ${key.hint}` : ""}`

@@ -144,7 +144,7 @@ export interface Policy extends Required<General> {
   readonly directOnly?: boolean
   /** Backends to ask first. Unlike `use`, it adds none and leaves keyless ones a fallback. */
   readonly order?: ReadonlyArray<string>
-  /** By backend, where its `apiKey` was written, when an entry took it from settings of its own. */
+  /** By backend, where its `apiKey` is written, when an entry has a setting of its own for it. */
   readonly keyPlaces?: Readonly<Record<string, string>>
 }
 

@@ -80,7 +80,7 @@ export const deepseekPolicy = (ours: Overrides, old: WebSearch, { tools }: HostC
     cacheTtlMinutes: old.cacheTtlMinutes ?? tools?.web?.search?.cacheTtlMinutes ?? webSearchDefaults.cacheTtlMinutes,
     backends: { deepseek: { ...Object.fromEntries(account), needContent: needContent || undefined, localization } },
   })
-  return isSet(old) ? withOldAccount(policy, old) : policy
+  return isSet(old) || !isSet(policy.backends["deepseek"] ?? {}) ? withOldAccount(policy, old) : policy
 }
 
 /** The old plugin ignored the host's filters, so one that cannot be read must not fail a search that used to work. */

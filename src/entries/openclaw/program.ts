@@ -88,7 +88,7 @@ export const makeProgram = (api: HostApi): OpenClawProgram => {
         return payload
       } catch (error) {
         signal?.throwIfAborted()
-        return failureOf(provider, error)
+        return failureOf(error)
       }
     },
 

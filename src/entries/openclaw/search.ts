@@ -82,12 +82,9 @@ export const providerTool = (id: ProviderId): Tool<typeof SearchArgs.Type, Found
 })
 
 /** A failure as a value, since the host hides the text of one that is thrown. */
-export const failureOf = (provider: ProviderId, error: unknown): { error: string; message: string } => {
+export const failureOf = (error: unknown): { error: string; message: string } => {
   const { _tag, message } = problemOf(error)
   // The host knows this form, and tries its next provider when none is pinned.
-  if (Schema.is(MissingApiKey)(error)) {
-    const forOldBlock = provider === "deepseek-search" ? message.replace("backends.deepseek.", "webSearch.") : message
-    return { error: `missing_${error.backend}_api_key`, message: forOldBlock }
-  }
+  if (Schema.is(MissingApiKey)(error)) return { error: `missing_${error.backend}_api_key`, message }
   return { error: Str.pascalToSnake(_tag), message: _tag === "TimedOut" ? `Search timed out: ${message}` : message }
 }

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import type { Backend } from "../../domain/backend/backend.ts"
 import { endpointOf, isNamed, variantOf } from "../../domain/routing/choice.ts"
-import { givenKeys, type Key, type Keyring, usableKey } from "../../domain/settings/keys.ts"
+import { givenKeys, type Key, keyPlaceOf, type Keyring, usableKey } from "../../domain/settings/keys.ts"
 import { pointsElsewhere } from "../../domain/settings/relay.ts"
 import type { KeyReference, Policy } from "../../domain/settings/settings.ts"
 import { quote } from "../../domain/text/mask.ts"
@@ -53,10 +53,9 @@ export const makeKeyring: Effect.Effect<Planner["Service"]["keyring"], never, Se
         const found = secret && usableKey(secret, id)
         if (found === undefined) continue
         if (leftAloneFor === undefined) return keyringOf([found])
-        const own = `backends.${backend.id}`
         return {
           ...keyringOf([`${id} is left alone, as ${leftAloneFor} names another host`]),
-          cure: `To ask that host, set ${own}.baseUrl. To ask the vendor, give a key of its own as ${own}.apiKey.`,
+          cure: `To ask that host, set backends.${backend.id}.baseUrl. To ask the vendor, give a key of its own as ${keyPlaceOf(backend, policy)}.`,
           leftAloneFor,
         }
       }
@@ -66,7 +65,7 @@ export const makeKeyring: Effect.Effect<Planner["Service"]["keyring"], never, Se
     return (backend, policy) => {
       const given = givenKeys(policy.backends[backend.id]?.apiKey)
       if (given.length === 0) return foundKey(variantOf(backend, policy), policy)
-      const place = policy.keyPlaces?.[backend.id] ?? `backends.${backend.id}.apiKey`
+      const place = keyPlaceOf(backend, policy)
       return Effect.map(
         Effect.forEach(given, (each, index) => givenKey(each, given.length > 1 ? `${place}[${index}]` : place)),
         // The usual variable is not read while the settings give a key.

@@ -8,7 +8,7 @@ import { isListedPrivate } from "../../domain/pages/request.ts"
 import { allowedBackends, chosenBackends, endpointOf, isNamed, isOff, variantOf } from "../../domain/routing/choice.ts"
 import { inOrder, routesOf } from "../../domain/routing/plan.ts"
 import type { Job, Route } from "../../domain/routing/routes.ts"
-import { keyCure, type Keyring } from "../../domain/settings/keys.ts"
+import { keyCure, keyPlaceOf, type Keyring } from "../../domain/settings/keys.ts"
 import { namingFile } from "../../domain/settings/settings.ts"
 import { quote } from "../../domain/text/mask.ts"
 import { Backends } from "../../services/Backends.ts"
@@ -51,7 +51,7 @@ const shareOf = (
     const unusable = new MissingApiKey({
       backend: id,
       detail: problems.join("; ") || undefined,
-      cure: cure ?? keyCure(backend),
+      cure: cure ?? keyCure(backend, keyPlaceOf(backend, policy)),
     })
     return Effect.succeed({ routes, unusable, idleKeys: problems.length > 0 ? [`a key of ${id} cannot be used`] : [] })
   })
@@ -84,7 +84,11 @@ const noRoute = (
     })
   const others = chosen.length > 1 ? ["nor has any other backend, and none may be asked without one"] : []
   const detail = [...shares.flatMap(({ idleKeys = [] }) => idleKeys), ...others].join("; ") || undefined
-  return new MissingApiKey({ backend: first.id, detail, cure: shares.find(({ cure }) => cure)?.cure ?? keyCure(first) })
+  return new MissingApiKey({
+    backend: first.id,
+    detail,
+    cure: shares.find(({ cure }) => cure)?.cure ?? keyCure(first, keyPlaceOf(first, policy)),
+  })
 }
 
 export const layerPlanner: Layer.Layer<Planner, never, Backends | Secrets> = Layer.effect(

@@ -9,7 +9,7 @@ import { recentMedianMs } from "../../domain/routing/latency.ts"
 import { groupOf, isOrdered } from "../../domain/routing/plan.ts"
 import type { Candidate } from "../../domain/routing/race.ts"
 import { makeRoute, type Route } from "../../domain/routing/routes.ts"
-import { type Key, keyCure } from "../../domain/settings/keys.ts"
+import { type Key, keyCure, keyPlaceOf } from "../../domain/settings/keys.ts"
 import type { Policy } from "../../domain/settings/settings.ts"
 import { monthOf } from "../../domain/time.ts"
 import { emptyLog, receiptOf } from "../../domain/usage/call-log.ts"
@@ -150,7 +150,11 @@ export const makeReport: Effect.Effect<
       new Set([...inUse, ...allowed, ...backends]),
       Effect.fnUntraced(function* (record) {
         const backend = variantOf(record, policy)
-        const { keys, problems, cure = keyCure(backend) } = yield* planner.keyring(backend, policy)
+        const {
+          keys,
+          problems,
+          cure = keyCure(backend, keyPlaceOf(backend, policy)),
+        } = yield* planner.keyring(backend, policy)
         const own = routes[trialOf(backend)].filter((route) => route.backend === backend.id)
         const isAllowed = allowed.includes(record)
         const isTold = !isAllowed || search.unusable.some((error) => error.backend === backend.id)

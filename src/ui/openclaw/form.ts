@@ -12,6 +12,8 @@ export const formRows = builtInBackends.flatMap((backend) => [
 
 export const formFields: object = Object.fromEntries(formRows.map(({ name, field }) => [name, backendFields[field]]))
 
+const hasKey = (value: unknown): boolean => givenKeys(value as ApiKey | undefined).length > 0
+
 /** Decoded settings, with the form's rows put where they belong. */
 export const withFormFields = (given: Overrides): Overrides & Pick<Policy, "keyPlaces"> => {
   const rest: Record<string, unknown> = { ...given }
@@ -20,9 +22,10 @@ export const withFormFields = (given: Overrides): Overrides & Pick<Policy, "keyP
   for (const { backend, name, field } of formRows) {
     const value = rest[name]
     delete rest[name]
-    if (field === "apiKey" ? givenKeys(value as ApiKey | undefined).length === 0 : value === undefined) continue
-    backends[backend.id] = { ...backends[backend.id], [field]: value }
-    if (field === "apiKey") keyPlaces[backend.id] = name
+    const isSet = field === "apiKey" ? hasKey(value) : value !== undefined
+    // Messages name the form's row, unless the key in use is under `backends`.
+    if (field === "apiKey" && (isSet || !hasKey(backends[backend.id]?.apiKey))) keyPlaces[backend.id] = name
+    if (isSet) backends[backend.id] = { ...backends[backend.id], [field]: value }
   }
   return { ...rest, backends, keyPlaces }
 }
