@@ -81,9 +81,22 @@ export const makeReport: Effect.Effect<
   const { pages } = yield* Transport
   const carrier = (): string | undefined => pages?.carrier(new URL(TRIAL_URL))
 
-  const readiness = ({ route, health: known }: Candidate, policy: Policy, now: number): Effect.Effect<Readiness> => {
-    if (route.backend.direct && !route.options["trustProxy"] && carrier())
-      return Effect.succeed({ state: "behind-proxy" })
+  /** A proxy that no variable names shows itself in the addresses that DNS gives. */
+  const hasStandIns = Effect.gen(function* () {
+    if (pages === undefined) return false
+    const addresses = yield* Effect.timeout(pages.resolve(new URL(TRIAL_URL).hostname), "1 second")
+    const { kindOfAddress } = yield* Effect.promise(() => import("../backends/direct/addresses.ts"))
+    return addresses.some((address) => kindOfAddress(address, []) === "stand-in")
+  }).pipe(Effect.orElseSucceed(() => false))
+
+  const readiness = (candidate: Candidate, policy: Policy, now: number): Effect.Effect<Readiness> =>
+    candidate.route.backend.direct && !candidate.route.options["trustProxy"]
+      ? Effect.flatMap(carrier() ? Effect.succeed(true) : hasStandIns, (isHidden) =>
+          isHidden ? Effect.succeed({ state: "behind-proxy" }) : ownReadiness(candidate, policy, now),
+        )
+      : ownReadiness(candidate, policy, now)
+
+  const ownReadiness = ({ route, health: known }: Candidate, policy: Policy, now: number): Effect.Effect<Readiness> => {
     const cooldown = cooldownRefusal(known, now)
     if (cooldown === undefined)
       return Effect.match(budget.check(route.backend.id, route.price ?? FREE, policy.budget), {
@@ -174,7 +187,7 @@ export const makeReport: Effect.Effect<
       ...described.flatMap((each) => each.problems),
       ...receiptOf(yield* Ref.get(log)).notes,
       routes.read.length === 1 && routes.read[0]?.state === "behind-proxy"
-        ? `No public page can be read through ${carrier()}. If it cannot reach anything private, set backends.direct.trustProxy to true.`
+        ? `No public page can be read through ${carrier() ?? "the proxy that answers DNS here"}. If it cannot reach anything private, set backends.direct.trustProxy to true.`
         : undefined,
       hasCap && description === "memory"
         ? 'With store "memory" a cap holds for one process only. Use "sqlite" or Redis.'

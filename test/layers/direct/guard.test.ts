@@ -214,3 +214,13 @@ describe("in an app", () => {
     expect(asked).not.toHaveBeenCalled()
   })
 })
+
+it.each([
+  ["behind-proxy", ["198.18.0.9"], {}],
+  ["ready", ["198.18.0.9"], { trustProxy: true }],
+  ["ready", [PUBLIC], {}],
+  ["ready", [], {}],
+])("is reported as %s when DNS gives %j, with %j", async (state, addresses, options) => {
+  const { report } = await site({ dns: { "example.com": addresses }, options })
+  expect((await report()).readRoutes[0]).toMatchObject({ backend: "direct", state })
+})

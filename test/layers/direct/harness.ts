@@ -10,9 +10,11 @@ import { memoryAudit, memorySecrets, scripted } from "../../../src/entries/testi
 import { layerApp } from "../../../src/layers/app/app.ts"
 import { direct } from "../../../src/layers/backends/direct/direct.ts"
 import { layerSettings } from "../../../src/layers/settings.ts"
+import { layerStatus } from "../../../src/layers/status/status.ts"
 import { sendOnce } from "../../../src/layers/transport/node.ts"
 import { Reader } from "../../../src/services/Reader.ts"
 import { Search } from "../../../src/services/Search.ts"
+import { Status } from "../../../src/services/Status.ts"
 import { Transport } from "../../../src/services/Transport.ts"
 import { listen } from "../../support/proxy.ts"
 
@@ -99,6 +101,13 @@ export async function site({ pages = {}, dns = {}, carrier, settings, options, h
     read: async (url, more?) => (await answer(url, more)).pages[0],
     /** What `direct` alone makes of a page that it cannot read. */
     failure: (url) => answer(url, { use: ["direct"] }).catch((error) => error),
+    report: () =>
+      bridge.run(
+        Effect.provide(
+          Status.use((status) => status.report),
+          layerStatus("/nonexistent"),
+        ),
+      ),
     search: (query, more?) => bridge.run(Search.use((search) => search.search(query, more))),
   }
 }
