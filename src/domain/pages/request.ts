@@ -6,7 +6,7 @@ import { withinCount } from "../results/partial.ts"
 import type { Hit } from "../results/results.ts"
 import { type Policy, sitesOf } from "../settings/settings.ts"
 import { bareHost, checkPageUrl, isAllowed, RULED_OUT } from "../text/url.ts"
-import { unwrapUrl } from "./typed-url.ts"
+import { holdsSeveralUrls, unwrapUrl } from "./typed-url.ts"
 
 const privateHostsOf = ({ backends }: Policy): ReadonlyArray<string> =>
   (backends["direct"]?.["privateHosts"] as ReadonlyArray<string> | undefined) ?? []
@@ -21,6 +21,7 @@ const refuse = (problem: string): Effect.Effect<never, InvalidArguments> =>
 /** The URL to read. The planner keeps a private one from every vendor. */
 export const readableUrl = (typed: string, policy: Policy): Effect.Effect<string, InvalidArguments> => {
   const text = typed.length > limits.urlCharacters ? typed : unwrapUrl(typed)
+  if (holdsSeveralUrls(text)) return refuse("That is more than one URL. Send them one at a time.")
   const checked = checkPageUrl(text, sitesOf(policy), privateHostsOf(policy))
   return "url" in checked ? Effect.succeed(checked.url) : refuse(checked.problem)
 }

@@ -1,7 +1,11 @@
 // A URL as models and people send it: wrapped, escaped, or with the end of its sentence.
 import { clean } from "../text/clean.ts"
 
-const LABEL = /^(?:(?:url|link|source|网址|链接)\s*[:：=]\s*|view-source:|@|- )/i
+const LABEL = /^(?:(?:url|link|source|网址|链接)\s*[:：=]\s*|view-source:|@|- |https?:\/\/(?=https?:\/\/))/i
+/** Words before a URL, as in `1. Docs: `, or the start of a code block. */
+const LEAD_IN = /^(?:```\w*\s+|[^/]{1,80}[\s:：](?=https?:\/\/))/i
+/** The end of a code block or a line, or a remark of several words. A wiki's title may end in one of its own. */
+const REMARK = /(?:\s```|\\n|\s\([^()\s]+ [^()]+\)(?<!\/wiki\/.*))$/
 const WRAPPERS = ["``", "<>", '""', "''", "“”", "‘’", "«»", "()", "[]", "（）", "「」", "『』", "《》", "【】", "**"]
 const SENTENCE_END = /[.,;:!?。，、；：！？…]$/
 /** Titles such as `Yahoo!`, `Apple_Inc.` and `Washington,_D.C.` end in punctuation of their own. */
@@ -30,12 +34,17 @@ const endsUnopened = (text: string): boolean =>
 /** Takes off one layer at a time. Inside a wrapper the URL's end is known, so punctuation there is the URL's. */
 const peeled = (text: string, isWrapped: boolean, layers: number): string => {
   if (layers === 0) return text
-  const inner = linkTarget(text) ?? (wrapperOf(text) && text.slice(1, -1))
+  const inner = linkTarget(text) ?? (!/^```\w+\n/.test(text) && wrapperOf(text) && text.slice(1, -1))
   if (inner) return peeled(inner.trim(), true, layers - 1)
   if (LABEL.test(text)) return peeled(text.replace(LABEL, ""), isWrapped, layers - 1)
+  const bare = text.replace(LEAD_IN, "").replace(REMARK, "")
+  if (bare !== text) return peeled(bare.trim(), isWrapped, layers - 1)
   const endsSentence = !isWrapped && SENTENCE_END.test(text) && !(/^\w/.test(text) && TITLE_END.test(text))
   return endsSentence || endsUnopened(text) ? peeled(text.slice(0, -1).trimEnd(), isWrapped, layers - 1) : text
 }
+
+/** Whether a second URL follows the first. One inside a path or a query, as in an archive's address, is part of it. */
+export const holdsSeveralUrls = (text: string): boolean => /[\s，、]https?:\/\//i.test(text)
 
 /** The URL that was meant. One that is already plain comes back as it is. */
 export const unwrapUrl = (typed: string): string =>

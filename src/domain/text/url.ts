@@ -121,7 +121,8 @@ export const checkPageUrl = (
 ): { readonly url: string } | { readonly problem: string } => {
   const text = typed.trim()
   const whole = SCHEME.test(text) ? text : `https://${text}`
-  const url = parseWebUrl(whole)
+  // A path alone would have its first folder taken for a host.
+  const url = /^\.{0,2}\/(?!\/)/.test(text) ? undefined : parseWebUrl(whole)
   if ((url?.href ?? whole).length > limits.urlCharacters)
     return { problem: `A URL may have ${limits.urlCharacters} characters at most, once it is percent-encoded.` }
   if (url === undefined) return { problem: "That is not an http(s) URL. Send one such as https://example.com/page." }

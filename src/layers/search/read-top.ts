@@ -41,8 +41,12 @@ export const makeReadTop: Effect.Effect<ReadTop, never, Dispatcher | Calls> = Ef
     const top = hits.slice(0, policy.readTop)
     const read = yield* Effect.forEach(top, (hit) => withPage(hit, reading), { concurrency: "unbounded" })
     const [first] = read
-    if (first !== undefined && Result.isFailure(first) && read.every(Result.isFailure))
-      yield* calls.note(`readTop read no page, so these are snippets. ${first.failure.message}`)
+    if (first !== undefined && Result.isFailure(first) && read.every(Result.isFailure)) {
+      const { message } = first.failure
+      // The guard's own cure does not work here.
+      const why = message.includes("privateHosts") ? "It never opens a private address." : message
+      yield* calls.note(`readTop read no page, so these are snippets. ${why}`)
+    }
     return hits.map((hit, index) => (read[index] ? Result.getOrElse(read[index], () => hit) : hit))
   })
 })

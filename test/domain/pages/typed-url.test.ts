@@ -7,6 +7,7 @@ const FORMS = [
   '`U`|```U```|```\nU\n```|<U>|"U"|\'U\'|“U”|「U」|（U）|(U)|[U]|**U**|`U`.|<U>,|["U"]',
   '[the page](U)|[a [1]](U "A title")|[U](U).|([a](<U>))|U.|U,|U;|U。|U).|U>|U"|U...',
   "URL: U|链接：U|@U|view-source:U|- U| \u200bU\r\n",
+  "```text\nU\n```|U\\n",
 ].flatMap((forms) => forms.split("|"))
 const PLAIN = [
   "https://example.com/a?b=1&c[]=2#d",
@@ -30,6 +31,13 @@ it.each([
   ["<https://example.com/v1.>", "https://example.com/v1."],
   ["https:\\/\\/example.com\\/a\\_b", "https://example.com/a_b"],
   ["https://example.com/?a=1&amp;b=2", "https://example.com/?a=1&b=2"],
+  ["1. https://example.com/a", "https://example.com/a"],
+  ["[1] The docs: https://example.com/a", "https://example.com/a"],
+  ["文档：https://example.com/a。", "https://example.com/a"],
+  ["https://https://example.com/a", "https://example.com/a"],
+  ["https://en.wikipedia.org/wiki/Tide (2019 film)", "https://en.wikipedia.org/wiki/Tide (2019 film)"],
+  ["web.archive.org/web/2020/https://example.com/a", "web.archive.org/web/2020/https://example.com/a"],
+  ["https://example.com/a (official docs)", "https://example.com/a"],
   ["https：//example.com/", "https://example.com/"],
 ])("takes %s for %s", (typed, url) => expect(unwrapUrl(typed)).toBe(url))
 

@@ -33,6 +33,44 @@ it("follows redirects without cookies, and gives the URL at which it ended", asy
   expect(requests.map(({ headers }) => headers.cookie)).toEqual([undefined, undefined, undefined])
 })
 
+const refresh = (content) => serve(`<meta content="${content}" http-equiv="Refresh"><p>This page has moved.`)
+
+it.each(["0; url=/new?a=1&amp;b=2", "1;URL='new?a=1&b=2'"])("follows a page that only refreshes to %s", async (to) => {
+  const { read } = await site({ pages: { "/old": refresh(to) } })
+  expect((await read("https://a.example/old")).url).toBe("https://a.example/new?a=1&b=2")
+})
+
+it("guards a refresh as it does a redirect, and does not wait for a slow one", async () => {
+  const pages = { "/now": refresh("0; url=http://b.example/"), "/later": refresh("300; url=/new") }
+  const { failure, read, opened } = await site({ pages, dns: { "b.example": ["10.0.0.5"] } })
+  expect((await failure("https://a.example/now")).message).toContain("after a redirect, its address is private")
+  expect((await read("https://a.example/later")).url).toBe("https://a.example/later")
+  expect(opened).toHaveLength(2)
+})
+
+it("names the wall that a site serves as a PDF", async () => {
+  const { failure } = await site({ pages: { "/": serve(html("Sign in to continue"), "application/pdf") } })
+  expect((await failure("https://a.example/")).message).toContain("behind a login")
+})
+
+it.each([
+  ["https://a.example/1 https://a.example/2", "more than one URL"],
+  ["https://a.example/1\nhttps://a.example/2", "more than one URL"],
+  ["/docs/tides.html", "not an http(s) URL"],
+])("opens nothing for %j", async (typed, problem) => {
+  const { read, opened } = await site()
+  await expect(read(typed)).rejects.toThrow(problem)
+  expect(opened).toEqual([])
+})
+
+it("does not offer privateHosts as a cure for readTop, which ignores it", async () => {
+  const hits = [{ url: "http://wiki.corp/", text: "Tides" }]
+  const { search } = await site({ hits, options: { privateHosts: ["wiki.corp"] } })
+  expect((await search("tides", { readTop: 1 })).notes).toEqual([
+    "readTop read no page, so these are snippets. It never opens a private address.",
+  ])
+})
+
 it("shows no page from an excluded site that a redirect leads to", async () => {
   const { read } = await site({
     pages: { "/1": redirect("//b.example/") },

@@ -33,7 +33,7 @@ const FORMATS: ReadonlyArray<readonly [RegExp, Format | "unstated"]> = [
   [/^(?:text\/html|application\/xhtml\+xml)$/, "html"],
   [/^application\/(?:x-)?pdf$/, "pdf"],
   [
-    /^text\/(?!event-stream$)|^application\/(?:.+\+)?(?:json|xml|(?:x-)?(?:ndjson|yaml|toml|javascript|markdown))$/,
+    /^text\/(?!event-stream$)|^application\/(?:.+\+)?(?:json|xml|(?:x-)?(?:ndjson|yaml|toml|javascript|markdown|sh|sql|tex))$/,
     "text",
   ],
   // Many servers send PDFs as this.
@@ -51,9 +51,10 @@ const formatOf = (type: MIMEType | undefined, bytes: Uint8Array): Format | undef
   const stated = statedFormat(type)
   const start = String.fromCharCode(...bytes.subarray(0, 512))
   if (stated !== undefined && start.startsWith("%PDF-")) return "pdf"
-  if (stated !== "unstated") return stated
+  // What stands in place of a PDF is often a page that says why.
+  if (stated !== "unstated" && stated !== "pdf") return stated
   if (/^(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|!--)/i.test(start)) return "html"
-  return start.includes("\0") ? undefined : "text"
+  return stated === "pdf" ? stated : start.includes("\0") ? undefined : "text"
 }
 
 const TURN_MS = 10

@@ -27,6 +27,16 @@ const tooLarge = pageFailed(`it is ${OVER_THE_LIMIT}`)
 const wrongType = pageFailed(new UnreadableContent({ reason: "unsupported-type" }).message)
 const unwatched: Watcher = { connecting: () => {}, sent: () => {} }
 
+const STUB_BYTES = 4_096
+const REFRESH =
+  /<meta(?=[^<>]*\shttp-equiv=["']?refresh)[^<>]*\scontent=["']?\s*[0-3](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^"'<>\s]+)/i
+
+/** A static site cannot send a redirect, so it leaves a small page that refreshes at once to the new address. */
+const refreshTarget = (contentType: string | undefined, bytes: Uint8Array): string | undefined =>
+  bytes.length > STUB_BYTES || !/html/i.test(contentType ?? "")
+    ? undefined
+    : REFRESH.exec(String.fromCharCode(...bytes).replace(/<!--[^]*?-->/g, ""))?.[1]?.replaceAll("&amp;", "&")
+
 /** One request. It gives the body, or where the page has moved to; no other reply's body is read. */
 const get = (
   network: PageNetwork,
@@ -52,7 +62,11 @@ const get = (
     // An app's own HttpClient never says when it has sent.
     watcher.sent()
     return network.send({ url: url.href, headers: HEADERS, body: undefined }, receiver, addresses).pipe(
-      Effect.map(() => ({ url: url.href, contentType, bytes: body.bytes() })),
+      Effect.map(() => {
+        const bytes = body.bytes()
+        const moved = refreshTarget(contentType, bytes)
+        return moved === undefined ? { url: url.href, contentType, bytes } : { location: moved }
+      }),
       Effect.catch((refused) => (location === undefined ? Effect.fail(refused) : Effect.succeed({ location }))),
     )
   })
