@@ -200,6 +200,7 @@ describe("an app's backend", () => {
     ["fails with an error of its own", wiki({ run: () => Effect.fail(new Error("the real cause")) }), "the real cause"],
     ["fails with a string", wiki({ run: () => Effect.fail("the real cause") }), "the real cause"],
     ["is an async function", wiki({ run: async () => ({ value: { hits: [] } }) }), "wiki failed"],
+    ["interrupts itself", wiki({ run: () => Effect.interrupt }), "wiki failed"],
     ["throws in price", wiki({ price: boom }), "the real cause"],
     ["throws in medianMs", wiki({ medianMs: boom }), "the real cause"],
     ["throws in filters", wiki({ filters: boom }), "the real cause"],

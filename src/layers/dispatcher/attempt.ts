@@ -1,3 +1,4 @@
+import * as Cause from "effect/Cause"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -83,12 +84,14 @@ export const makeAttempt: Effect.Effect<Attempt, never, Transport | Health | Bud
           ? Effect.logError(`The backend ${route.backend.id} failed: ${detail}.`)
           : Effect.void,
       ),
-      // A fault in one backend's code must not keep the next from answering.
-      Effect.catchDefect((defect) =>
-        Effect.andThen(
-          Effect.logError(`The backend ${route.backend.id} failed.`, defect),
-          Effect.fail(refusal("upstream", { detail: "its reply could not be handled" })),
-        ),
+      // A fault in one backend's code must not keep the next from answering. Our own interrupt never gets here.
+      Effect.catchCause((cause) =>
+        Cause.hasFails(cause)
+          ? Effect.failCause(cause)
+          : Effect.andThen(
+              Effect.logError(`The backend ${route.backend.id} failed.`, Cause.squash(cause)),
+              Effect.fail(refusal("upstream", { detail: "its reply could not be handled" })),
+            ),
       ),
     )
 
