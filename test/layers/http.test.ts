@@ -1,4 +1,5 @@
 import { hasSubscribers } from "node:diagnostics_channel"
+import { once } from "node:events"
 import { createServer } from "node:net"
 import { gzipSync } from "node:zlib"
 import * as Effect from "effect/Effect"
@@ -11,6 +12,7 @@ import { layerNode } from "../../src/layers/transport/node.ts"
 import { variableSecrets } from "../../src/layers/secrets.ts"
 import { layerSettings } from "../../src/layers/settings.ts"
 import { Search } from "../../src/services/Search.ts"
+import { Transport } from "../../src/services/Transport.ts"
 import { Secrets } from "../../src/services/Secrets.ts"
 import { listen } from "../support/proxy.ts"
 import {
@@ -76,6 +78,28 @@ describe.each([
     })
     await expect(search()).rejects.toMatchObject({ _tag: "Unreachable" })
     expect(hasSubscribers("undici:request:create")).toBe(false)
+  })
+
+  it("does not count the time for which this process was busy as time spent connecting", async () => {
+    const server = createServer()
+    const { port, close } = await listen(server)
+    const cancel = new AbortController()
+    onTestFinished(() => (cancel.abort(), close()))
+    let starts = 0
+    const receiver = { connecting: () => starts++, sent: () => {}, head: () => undefined, chunk: () => undefined }
+    const request = { url: `https://127.0.0.1:${port}/`, headers: {}, body: undefined }
+    void Effect.runPromiseExit(
+      Effect.provide(
+        Transport.use(({ send }) => send(request, receiver)),
+        transport,
+      ),
+      cancel,
+    )
+    await once(server, "connection")
+    const before = starts
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1_000)
+    await new Promise((resolve) => setTimeout(resolve))
+    expect(starts).toBe(before + 1)
   })
 
   it("charges for a request that was written and never answered", async () => {

@@ -77,7 +77,7 @@ const post = (events: string[]) =>
     send(
       { url: "http://vendor.example/", headers: {}, body: "{}" },
       {
-        connecting: () => events.push("connecting"),
+        connecting: () => events.at(-1) === "connecting" || events.push("connecting"),
         sent: () => events.push("sent"),
         head: (status) => void events.push(`${status}`),
         chunk: () => undefined,

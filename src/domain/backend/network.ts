@@ -10,7 +10,7 @@ export interface Outgoing {
 
 /** Time and money count from when a request is written to the socket. A transport that cannot tell calls neither of these. */
 export interface Watcher {
-  /** Nothing has been written yet. `unconnected` is what to report if that never changes. */
+  /** Nothing has been written yet. `unconnected` is what to report if that never changes. Each call starts the wait anew. */
   readonly connecting: (unconnected: Refusal) => void
   readonly sent: () => void
 }

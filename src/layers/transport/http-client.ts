@@ -11,6 +11,7 @@ import { type Outgoing, Transport } from "../../services/Transport.ts"
 import { faultOf } from "./faults.ts"
 import { watchFetch } from "./fetch-progress.ts"
 import { localNetwork } from "./local-network.ts"
+import { onOwnLoad } from "./own-load.ts"
 import { carrierOf, describeProxy, isLoopback, nameOf, type ProxyFor, proxyFor } from "./proxy.ts"
 
 const toRequest = ({ url, headers, body }: Outgoing): HttpClientRequest.HttpClientRequest =>
@@ -42,17 +43,21 @@ const sendThrough = (
   return Effect.fnUntraced(
     function* (request, receiver) {
       const url = new URL(request.url)
-      let isWaiting = false
+      let stopWaiting: (() => void) | undefined
       const onChange = (isSent: boolean): void => {
-        isWaiting = !isSent
+        stopWaiting?.()
+        stopWaiting = undefined
         if (isSent) return receiver.sent()
         const detail = "no connection was made in time"
-        receiver.connecting(refusal("unreachable", { reason: "connect-timeout", detail, cure: cureFor(url) }))
+        const unconnected = refusal("unreachable", { reason: "connect-timeout", detail, cure: cureFor(url) })
+        receiver.connecting(unconnected)
+        stopWaiting = onOwnLoad(() => receiver.connecting(unconnected))
       }
+      yield* Effect.addFinalizer(() => Effect.sync(() => stopWaiting?.()))
       yield* watchFetch(url, onChange)
       const response = yield* client.execute(toRequest(request))
       // An app's client may have got its reply by another request than the one that was watched.
-      if (isWaiting) onChange(true)
+      if (stopWaiting) onChange(true)
       yield* check(receiver.head(response.status, response.headers))
       yield* Stream.runForEach(response.stream, (bytes) => check(receiver.chunk(bytes)))
     },

@@ -10,6 +10,7 @@ import { refusal, type Refusal } from "../../domain/backend/wire.ts"
 import { bareHost } from "../../domain/text/url.ts"
 import { SECOND } from "../../domain/time.ts"
 import { faultOf } from "./faults.ts"
+import { onOwnLoad } from "./own-load.ts"
 import { nameOf, portOf, type Proxy } from "./proxy.ts"
 import type { TunnelOptions } from "./tunnel.ts"
 
@@ -42,11 +43,11 @@ export const sendOn = (
 ): Effect.Effect<void, Refusal> =>
   Effect.callback<void, Refusal>((resume) => {
     const opened: Array<{ destroy(): void }> = []
-    let connectTimer: NodeJS.Timeout | undefined
+    let stopTimers: (() => void) | undefined
     let isSent = false
 
     const close = (): void => {
-      clearTimeout(connectTimer)
+      stopTimers?.()
       for (const stream of opened) stream.destroy()
     }
     const end = (refused: Refusal | undefined): void => {
@@ -90,13 +91,21 @@ export const sendOn = (
       const detail = proxy ? "no connection was made through the proxy in time" : "connecting timed out"
       const unconnected = refusal("unreachable", { reason: "connect-timeout", detail, cure: proxyCure })
       const onConnected = (): void => {
-        clearTimeout(connectTimer)
+        stopTimers?.()
         isSent = true
         receiver.sent()
       }
       receiver.connecting(unconnected)
       // A proxy makes a connection of its own after ours.
-      connectTimer = setTimeout(end, proxy ? 2 * CONNECT_MS : CONNECT_MS, unconnected)
+      const connectTimer = setTimeout(end, proxy ? 2 * CONNECT_MS : CONNECT_MS, unconnected)
+      const stopWatching = onOwnLoad(() => {
+        connectTimer.refresh()
+        receiver.connecting(unconnected)
+      })
+      stopTimers = () => {
+        clearTimeout(connectTimer)
+        stopWatching()
+      }
       request.once("socket", (socket: Socket) => {
         if (url.protocol === "https:") socket.once("secureConnect", onConnected)
         else if (socket.connecting) socket.once("connect", onConnected)
