@@ -129,7 +129,13 @@ it("a key that a vendor echoes is not repeated", async () => {
   expect(error.message).not.toContain("planted")
 })
 
+const loaderOf = (config) => ({ await: () => {}, entries: () => [{ options: { id: "llm-deepseek", config } }] })
+
 it.each([
+  [
+    "the model's row, from 0.1.7,",
+    { env, services: { settings: {}, loader: loaderOf({ baseURL: "https://relay.example" }) } },
+  ],
   ["DEEPSEEK_BASE_URL", { env: { ...env, DEEPSEEK_BASE_URL: "https://relay.example/v1" } }],
   ["DEEPSEEK_API_BASE", { env: { ...env, DEEPSEEK_API_BASE: "https://relay.example/v1" } }],
   ["DSH's model settings", { env, services: { settings: { get: () => ({ baseURL: "https://relay.example/v1" }) } } }],

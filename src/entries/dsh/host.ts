@@ -35,6 +35,9 @@ export interface HostTool {
   }
 }
 
+/** In a row's config, a value may still be an expression. */
+type ModelConfig = { readonly baseURL?: unknown; readonly apiKeyEnv?: unknown }
+
 export interface Services {
   readonly web: {
     /** The pin, before 0.2. */
@@ -46,9 +49,12 @@ export interface Services {
   readonly tools: { register(tool: HostTool): unknown }
   readonly credentials: Credentials
   readonly agents: { currentInitiator(): { readonly id: string } | undefined }
-  readonly loader: { await(): Promise<void> }
-  /** `get` is gone from 0.1.7. */
-  readonly settings: { get?(namespace: string): { readonly baseURL?: string; readonly apiKeyEnv?: string } | undefined }
+  readonly loader: {
+    await(): Promise<void>
+    entries?(): Iterable<{ readonly options: { readonly id: string; readonly config?: ModelConfig } }>
+  }
+  /** `get` is gone from 0.1.7, which keeps a row's settings in its config. */
+  readonly settings: { get?(row: string): ModelConfig | undefined }
   readonly dshHomePath: (folder: string) => string
   readonly webServer: { register(route: object): () => void }
   /** It has `fetch` from 0.1.5. */

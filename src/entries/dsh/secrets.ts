@@ -5,10 +5,17 @@ import type { PageContext } from "../../ui/dsh/server/context.ts"
 import type { Host, Mounting } from "./host.ts"
 
 const KEY_VARIABLE = "DEEPSEEK_API_KEY"
+const MODEL_ROW = "llm-deepseek"
 
 export const modelOf = (host: Host): PageContext["model"] => {
-  const { baseURL, apiKeyEnv = KEY_VARIABLE } = host.get("settings")?.get?.("llm-deepseek") ?? {}
-  return { baseURL, apiKeyEnv }
+  const { baseURL, apiKeyEnv } =
+    host.get("settings")?.get?.(MODEL_ROW) ??
+    [...(host.get("loader")?.entries?.() ?? [])].find(({ options }) => options.id === MODEL_ROW)?.options.config ??
+    {}
+  return {
+    baseURL: typeof baseURL === "string" ? baseURL : undefined,
+    apiKeyEnv: typeof apiKeyEnv === "string" ? apiKeyEnv : KEY_VARIABLE,
+  }
 }
 
 /** The credential service decides between what was stored and the environment. Without one there is only the latter. */
