@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readFileSync } from "node:fs"
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
@@ -69,6 +69,27 @@ it.effect("costs a note, not the search, when it cannot be written", () => {
   return Effect.map(search(), (answer) =>
     expect(answer).toMatchObject({ path: ["a ok"], notes: [expect.stringContaining("cannot be written (EISDIR)")] }),
   ).pipe(run(layerAudit(folder)))
+})
+
+it.effect("counts the requests of a read or a key check, but not as searches", () => {
+  const folder = tempDir("audit")
+  const searches = ["search", "web_search", "web_search:tavily", "tavily_search", "searchlayer", "deepseek-search"]
+  const others = ["read", "web_read", "searchlayer_read", "tavily_research", "check_key", "doctor"]
+  const failed = {
+    at: "1970-01-01T00:00:00.000Z",
+    target: "",
+    status: "error",
+    latencyMs: 1,
+    resultCount: 0,
+    costUsd: 0,
+    cached: false,
+  }
+  const attempts = [{ backend: "a", outcome: "auth", ms: 1 }]
+  const lines = [...searches, ...others].map((tool) => JSON.stringify({ ...failed, tool, attempts }))
+  writeFileSync(join(folder, "audit-197001.jsonl"), lines.join("\n"))
+  return Effect.map(readActivity(folder, "1970-01"), ({ total }) =>
+    expect(total).toEqual({ searches: 6, failedSearches: 6, requests: 12, failures: 12, cacheHits: 0 }),
+  )
 })
 
 it.effect("counts searches, requests, failures and cache hits by day and backend, and finds failovers", () => {

@@ -3,11 +3,11 @@ import type { AuditLine } from "./audit.ts"
 
 /** What the audit shows of some calls. For one backend, it covers that backend's part in them. */
 export interface Counts {
-  /** Calls of any tool, cache hits included. A backend counts those in which it was tried or its answer was reused. */
+  /** Calls of a search tool, cache hits included. A backend counts those in which it was tried or its answer was reused. */
   searches: number
   /** Searches that ended in an error. */
   failedSearches: number
-  /** Attempts that were sent, and so seen by a vendor. */
+  /** Attempts of any tool that were sent, and so seen by a vendor. */
   requests: number
   /** Attempts that failed, sent or not. */
   failures: number
@@ -27,6 +27,9 @@ export interface Activity extends Breakdown {
 /** The outcomes that are no failure. An attempt is cancelled when another has answered, or its caller has left. */
 export const HARMLESS_OUTCOMES: ReadonlyArray<Attempt["outcome"]> = ["ok", "empty", "cancelled"]
 
+/** Such as `web_search`, `web_search:tavily` and OpenClaw's two providers, but not `tavily_research`. */
+const SEARCH_TOOL = /(?:^|[_-])search(?::|$)|^searchlayer$/
+
 const noCounts = (): Counts => ({ searches: 0, failedSearches: 0, requests: 0, failures: 0, cacheHits: 0 })
 
 // With no prototype, a backend may have any name.
@@ -36,12 +39,13 @@ export const noActivity = (): Activity => ({ ...noBreakdown(), days: Object.crea
 
 const addTo = (
   counts: Counts,
-  { status, cached }: AuditLine,
+  { tool, status, cached }: AuditLine,
   attempts: ReadonlyArray<Attempt>,
   times: number,
 ): void => {
-  counts.searches += times
-  counts.failedSearches += times * Number(status === "error")
+  const searches = times * Number(SEARCH_TOOL.test(tool))
+  counts.searches += searches
+  counts.failedSearches += searches * Number(status === "error")
   counts.cacheHits += times * Number(cached)
   for (const { outcome, unsent } of attempts) {
     counts.requests += times * Number(!unsent && outcome !== "unreachable")

@@ -14,7 +14,8 @@ import { auditMonths, auditPath, timeOf, usingAudit, visitLines } from "./files.
 const FAILED = /"status": ?"error"/
 const FAILED_ATTEMPT = new RegExp(`"outcome": ?"(?!(?:${HARMLESS_OUTCOMES.join("|")})")`)
 const SEARCHED = /"(?:tool|target|backend|errorCode|requestId)": ?"(?:[^"\\]|\\.)*?/
-const COUNTED = /"(?:at": ?"[\d-]*|(?:status|backend|outcome)": ?"[^"]*|(?:cached|unsent)": ?true|cachedFrom":[^\]]*)/g
+const COUNTED =
+  /"(?:at": ?"[\d-]*|(?:tool|status|backend|outcome)": ?"[^"]*|(?:cached|unsent)": ?true|cachedFrom":[^\]]*)/g
 
 const isWhole = (line: string): boolean => line.endsWith("}") || line.endsWith("}\r")
 
