@@ -1,5 +1,6 @@
 // OpenClaw draws a plugin's settings form from these three parts of its manifest.
 import * as Redacted from "effect/Redacted"
+import * as Struct from "effect/Struct"
 import type { Backend } from "../../src/domain/backend/backend.ts"
 import { type Shape, shapeOf } from "../../src/domain/input/shape.ts"
 import { defaults } from "../../src/domain/settings/settings.ts"
@@ -45,11 +46,17 @@ const drawn = ({ type, properties, items, anyOf, enum: choices }: Shape): object
 const fields = (shapes: Shape["properties"] = {}): object =>
   Object.fromEntries(Object.entries(shapes).map(([name, shape]) => [name, loosely(drawn(shape))]))
 
-/** A backend's `apiKey` is left undeclared, so that the form shows a saved one as an entry with a bin of its own. */
-const drawnBackend = ({ properties: { apiKey: _key, ...others } = {} }: Shape): object =>
-  loosely({ type: "object", properties: fields(others), additionalProperties: secretInput })
+const VENDOR_FIELDS = ["apiKey", "baseUrl", "allowKeyless", "usdPerThousand"]
 
-const drawnBackends = Object.entries(backends.properties ?? {}).map(([id, shape]) => [id, drawnBackend(shape)])
+/** A backend's `apiKey` is left undeclared, so that the form shows a saved one as an entry with a bin of its own. */
+const drawnBackend = ({ id, direct }: Backend): object => {
+  const own = backends.properties?.[id]?.properties ?? {}
+  // `direct` is no vendor, so it has no key, endpoint or price.
+  if (direct) return { type: "object", properties: fields(Struct.omit(own, VENDOR_FIELDS)) }
+  return { type: "object", properties: fields(Struct.omit(own, ["apiKey"])), additionalProperties: secretInput }
+}
+
+const drawnBackends = builtInBackends.map((backend) => [backend.id, loosely(drawnBackend(backend))])
 
 const LABELS: Readonly<Record<string, string>> = {
   ...Object.fromEntries(builtInBackends.map(({ id, label = id }) => [id, label])),

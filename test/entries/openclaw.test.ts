@@ -304,6 +304,10 @@ describe("the commands", () => {
     expect((await run(host, "doctor")).text).toContain('OpenClaw picks "gemini"')
   })
 
+  it("doctor names the form's row for a free key", async () => {
+    expect((await run(hostWith({ backends: {} }), "doctor")).text).toContain("set as <id>ApiKey")
+  })
+
   it("usage and audit read the host's state", async () => {
     const host = hostWith()
     await host.search("searchlayer", { query: "tides" })
@@ -337,6 +341,15 @@ describe("the tab", () => {
     expect(body).not.toMatch(/<img|sk-deepseek-key/)
   })
 
+  it("offers Keenable in the reader's language once the allowances are spent", async () => {
+    for (const vendor of ["exa", "parallel", "tavily"]) upstream.on(vendor, status(429, "", { "retry-after": "3600" }))
+    const host = hostWith({ backends: {} })
+    await host.search("searchlayer", { query: "q" })
+    const { body } = await get(host, "?lang=zh")
+    expect(body).toMatch(/还可以免密钥使用 Keenable。Keenable 会无限期保留.*backends\.keenable\.enabled 设为 true/)
+    expect(body).not.toContain("Keenable keeps")
+  })
+
   it("filters and pages the audit", async () => {
     const host = hostWith()
     await host.search("searchlayer", { query: "the oldest", freshness: "never" })
@@ -368,6 +381,18 @@ describe("the manifest", () => {
     expect(manifest.setup.providers[0].envVars).toEqual(
       expect.arrayContaining(["PARALLEL_API_KEY", "DEEPSEEK_BASE_URL", "DEEPSEEK_API_BASE", "FIRECRAWL_API_URL"]),
     )
+  })
+
+  it("draws no key, endpoint or price for direct", () => {
+    const [{ properties, ...more }] = manifest.configSchema.properties.backends.anyOf[0].properties.direct.anyOf
+    expect(Object.keys(properties)).toEqual([
+      "enabled",
+      "timeoutSeconds",
+      "ratePerSecond",
+      "privateHosts",
+      "trustProxy",
+    ])
+    expect(more).toEqual({ type: "object" })
   })
 
   it("puts each setting in one group, and masks every key and the store", () => {

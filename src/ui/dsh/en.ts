@@ -16,7 +16,6 @@ export const en = {
   howToPin:
     "Choose searchlayer under Plugins → Built-in plugin settings → Web search and fetch. Before DSH 0.2, set searchProvider in the web row.",
   taken: "Another plugin has the names {names}. Remove it, and restart DSH, to get ours.",
-  "offer.more": "{name} gives more without a key.",
   "offer.take": "Switch on {name}",
 
   "source.saved": "{name} in DSH's credentials",

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react"
-import { labelsOf, nextRead, nextSearch, termsOf } from "../view/summary.ts"
+import { labelsOf, nextRead, nextSearch, offerOf } from "../view/summary.ts"
 import { sentences, type Toned } from "../view/text.ts"
 import type { Overview } from "./protocol.ts"
 import { useAction } from "./calls.ts"
@@ -28,15 +28,15 @@ export const Summary = ({ overview, onChange }: { overview: Overview; onChange: 
         </Notice>
       )}
       <Sentence {...nextRead(t, overview)} />
-      {offers.map(({ backend, text }) => (
-        <Notice key={backend} tone="warn">
-          {sentences(t, [t("offer"), t("offer.more", { name: labelOf(backend) }), termsOf(t, backend) ?? text])}
+      {offers.map((offer) => (
+        <Notice key={offer.backend} tone="warn">
+          {offerOf(t, offer, labelOf)}
           <button
             type="button"
             className="sl-button sl-small"
-            onClick={() => run("setEnabled", { backend, enabled: true }, onChange)}
+            onClick={() => run("setEnabled", { backend: offer.backend, enabled: true }, onChange)}
           >
-            {t("offer.take", { name: labelOf(backend) })}
+            {t("offer.take", { name: labelOf(offer.backend) })}
           </button>
         </Notice>
       ))}

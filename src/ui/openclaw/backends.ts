@@ -1,7 +1,7 @@
 import type { BackendStatus, StatusReport } from "../../domain/usage/status.ts"
 import { backendRow, groupsInUse, idleBackends } from "../view/backends.ts"
-import { labelsOf, type Scope, summaryOf } from "../view/summary.ts"
-import type { Translate } from "../view/text.ts"
+import { labelsOf, offerOf, type Scope, summaryOf } from "../view/summary.ts"
+import { sentences, type Translate } from "../view/text.ts"
 import { badge, type Html, html } from "./html.ts"
 
 const row = (t: Translate, backend: BackendStatus, label: string): Html => {
@@ -20,7 +20,13 @@ const row = (t: Translate, backend: BackendStatus, label: string): Html => {
 
 export const backendsSection = (t: Translate, report: StatusReport, scope: Scope): Html => {
   const labelOf = labelsOf(t, report.backends)
-  const summary = summaryOf(t, report, scope).map(({ tone, text }) => html`<p class="dot ${tone}">${text}</p>`)
+  const offers = report.offers.map((offer) => ({
+    tone: "warn",
+    text: sentences(t, [offerOf(t, offer, labelOf), t("offer.inConfig", { id: offer.backend })]),
+  }))
+  const summary = [...summaryOf(t, report, scope), ...offers].map(
+    ({ tone, text }) => html`<p class="dot ${tone}">${text}</p>`,
+  )
   const groups = groupsInUse(t, report.backends).map(
     ({ title, hint, members }) =>
       html`<div>

@@ -18,4 +18,5 @@ export const runInHost = (
     proxy: describeProxy(process.env),
     problems: [...host.problems, ...proxyProblems(process.env)],
     scope: scopeOf(host),
+    keySetting: "<id>ApiKey",
   })

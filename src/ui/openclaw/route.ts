@@ -97,11 +97,7 @@ const pageOf = Effect.fnUntraced(function* (view: View, host: HostFacts): Effect
   const problems = [
     ...host.problems,
     ...(Result.isSuccess(state)
-      ? [
-          ...generalProblems(state.success.report),
-          ...state.success.report.offers.map(({ text }) => text),
-          ...state.success.usage.problems,
-        ]
+      ? [...generalProblems(state.success.report), ...state.success.usage.problems]
       : [state.failure.message]),
     ...(Result.isFailure(audit) ? [audit.failure.message] : []),
   ]

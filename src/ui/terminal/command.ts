@@ -15,6 +15,8 @@ export interface Surroundings {
   readonly problems: ReadonlyArray<string>
   /** Outside a host it is `all`. */
   readonly scope?: Scope
+  /** The setting that takes a key, if it is not `backends.<id>.apiKey`. */
+  readonly keySetting?: string
 }
 
 export interface Output {

@@ -48,7 +48,7 @@ const idleText = ({ backends }: StatusReport, scope: Scope): string => {
 }
 
 /** For a user who has only vendors' keyless allowances. */
-const allowancesText = (paint: Paint, { routes, backends }: StatusReport): string => {
+const allowancesText = (paint: Paint, { routes, backends }: StatusReport, keySetting: string): string => {
   if (routes.length === 0 || routes.some(({ keyless }) => !keyless)) return ""
   const searchers = backends.filter(({ operation, state }) => operation === "search" && state !== "off")
   const allowances = searchers.flatMap(({ id, routes: own, allowance }) =>
@@ -59,7 +59,7 @@ const allowancesText = (paint: Paint, { routes, backends }: StatusReport): strin
   return [
     paint("bold", "You have no key, and the keyless allowances are limited:"),
     table(allowances),
-    givers.length > 0 && paint("bold", "A free key, set as backends.<id>.apiKey, gives more:"),
+    givers.length > 0 && paint("bold", `A free key, set as ${keySetting}, gives more:`),
     table(freeKeys),
     ...givers.flatMap(({ id }) => termsOf(t, id) ?? []).map((terms) => paint("dim", terms)),
   ]
@@ -91,7 +91,7 @@ export const doctor: Command = Effect.fnUntraced(function* (invocation, surround
   const live = switchFlag(invocation, "live") ? yield* status.live : undefined
   const report = yield* status.report
   const problems = [...surroundings.problems, ...report.problems]
-  const { scope = "all" } = surroundings
+  const { scope = "all", keySetting = "backends.<id>.apiKey" } = surroundings
   const paint = paintFor(surroundings.terminal)
   const failed =
     live !== undefined && (live.checks.length === 0 || live.checks.some(({ problem }) => problem !== undefined))
@@ -107,7 +107,7 @@ export const doctor: Command = Effect.fnUntraced(function* (invocation, surround
           .join("\n"),
         routesText(paint, report.routes),
         idleText(report, scope),
-        allowancesText(paint, report),
+        allowancesText(paint, report, keySetting),
         live && liveText(paint, live),
         problemsText ||
           (failed ? "" : `No problems found.${live ? "" : " doctor --live makes a real search with each backend."}`),

@@ -113,7 +113,7 @@ export const audit: Command = Effect.fnUntraced(function* (invocation, { termina
     const [top, ...rows] = narrowed([head, ...page.lines.map(row)], terminal.stream.columns).split("\n")
     return [top, ...page.lines.flatMap((line, index) => [rows[index], ...attemptLines(line)])].join("\n")
   }
-  const note = auditNote(t, page, Boolean(when ?? failed ?? failedOver))
+  const note = auditNote(t, page, Boolean(when || failed || failedOver))
   const more = `The newest ${page.lines.length} of ${page.total}. --limit shows more.`
   return {
     json: page,

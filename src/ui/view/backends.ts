@@ -74,7 +74,7 @@ const spanOf = (t: Translate, ms: number): string =>
   inWords(ms).replace(/[a-z]+$/, (unit) => t(`unit.${unit as "s" | "min" | "h"}`))
 
 /** Why a route is not ready, and for how long. */
-export const troubleOf = (t: Translate, { state, rest, keyless, cooldownMs }: RouteStatus): string => {
+const troubleOf = (t: Translate, { state, rest, keyless, cooldownMs }: RouteStatus): string => {
   if (rest === undefined) return t(state === "behind-proxy" ? "why.behind-proxy" : "why.over-budget")
   const isSpent = keyless && (rest.kind === "rate-limited" || rest.kind === "quota")
   const reason = t(state === "key-refused" ? "why.key-refused" : isSpent ? "why.keyless" : `why.${rest.kind}`)

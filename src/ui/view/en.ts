@@ -25,6 +25,8 @@ export const en = {
   "read.nobody": "No backend in use can read pages. {names} could.",
   "read.unpinned": "searchlayer reads no pages until it is the pinned provider.",
   offer: "The keyless allowances are spent.",
+  "offer.more": "{name} gives more without a key.",
+  "offer.inConfig": "To use it, set backends.{id}.enabled to true.",
   "terms.keenable":
     "Keenable keeps your queries, URLs, results and IP address with no time limit, and may train AI models on them.",
   "terms.anysearch": "AnySearch keeps the first 100 characters of each query for 12 months.",
@@ -92,7 +94,7 @@ export const en = {
   "usage.requests.byDay": "Requests by UTC day",
   "usage.costUsd.byDay": "Cost by UTC day",
   "usage.meaning":
-    "Searches include page reads and key checks, and count under each backend that they tried. Requests are what backends received. Failures are attempts that failed, even if a later one answered.",
+    "A search counts under each backend that it tried. Requests are all that backends received, page reads and key checks included. Failures are attempts that failed, even if a later one answered.",
   "usage.notRecording": 'Recording is off (audit: "off"), so nothing new is counted. Spending is still kept.',
 
   "audit.title": "Recent calls",

@@ -76,11 +76,15 @@ export const summaryOf = (t: Translate, report: StatusReport, scope: Scope): Arr
   scope === "all" ? nextRead(t, report) : { tone: "warn", text: t("read.unpinned") },
 ]
 
-/** What a vendor that must be chosen gives without a key, and what it keeps. */
+/** What a vendor that must be chosen keeps of its queries. */
 export const termsOf = (t: Translate, id: string): string | undefined => {
   const phrase = `terms.${id}`
   return isPhrase(phrase) ? t(phrase) : undefined
 }
+
+/** Why a backend is offered, and on what terms. */
+export const offerOf = (t: Translate, { backend, text }: StatusReport["offers"][number], labelOf: LabelOf): string =>
+  sentences(t, [t("offer"), t("offer.more", { name: labelOf(backend) }), termsOf(t, backend) ?? text])
 
 /** The problems that no backend's row shows. */
 export const generalProblems = ({ problems, backends }: StatusReport): Array<string> =>

@@ -4,7 +4,7 @@ import type { UsageReport } from "../../domain/usage/status.ts"
 import { dollars, figure } from "./figures.ts"
 import type { Translate } from "./text.ts"
 
-export const COUNTS = ["searches", "requests", "failures", "cacheHits"] as const
+const COUNTS = ["searches", "requests", "failures", "cacheHits"] as const
 
 /** With nothing recorded, a count is unknown rather than 0. */
 const countText = ({ recording }: UsageReport, count = 0): string => (recording || count > 0 ? figure(count) : "–")
