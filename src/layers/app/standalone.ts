@@ -8,7 +8,7 @@ import { Secrets } from "../../services/Secrets.ts"
 import { toolsOf } from "../tools/all.ts"
 import { layerProgram, type Program } from "./program.ts"
 
-export const homeFolder = (): string => {
+const homeFolder = (): string => {
   // An MCP client's settings pass through no shell, so a `~` arrives as typed.
   const given = process.env["SEARCHLAYER_HOME"]?.trim().replace(/^~(?=$|[\\/])/, homedir)
   return given ? resolve(given) : join(homedir(), ".searchlayer")

@@ -1,5 +1,6 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
+import * as Redacted from "effect/Redacted"
 import * as Ref from "effect/Ref"
 import type { Backend } from "../../domain/backend/backend.ts"
 import { allowedBackends, isNamed, isOff, variantOf } from "../../domain/routing/choice.ts"
@@ -28,6 +29,9 @@ const STATES = ["ready", "resting", "over-budget", "key-refused", "behind-proxy"
 
 type Readiness = Pick<RouteStatus, "state" | "rest" | "cooldownMs" | "problem">
 
+/** A route has a price only with a key. */
+const anyKey: Key = { value: Redacted.make(""), source: "" }
+
 const onceNamed = ({ key, keyless }: Backend): BackendStatus["onceNamed"] =>
   keyless && !keyless.byDefault ? "keyless" : key?.onlyWhenNamed ? "key" : undefined
 
@@ -37,7 +41,6 @@ const backendStatus = (
   { routes, keys, isAllowed }: { routes: ReadonlyArray<RouteStatus>; keys: ReadonlyArray<Key>; isAllowed: boolean },
 ): BackendStatus => {
   const named = isNamed(backend, policy)
-  const anyKey = { value: policy.store, source: "" }
   return {
     id: backend.id,
     label: backend.label ?? backend.id,

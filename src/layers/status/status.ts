@@ -2,6 +2,7 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Redacted from "effect/Redacted"
+import * as Result from "effect/Result"
 import { InvalidSettings, type SearchError } from "../../domain/errors.ts"
 import { untimed } from "../../domain/results/results.ts"
 import { variantOf } from "../../domain/routing/choice.ts"
@@ -124,12 +125,10 @@ export const layerStatus = (
         const { budget: caps } = yield* settings.current
         const today = dayOf(yield* Clock.currentTimeMillis)
         const month = asked ?? today.slice(0, 7)
-        const [spent, counted] = [
-          yield* Effect.result(budget.spending(month)),
-          yield* Effect.result(readActivity(stateFolder, month)),
-        ]
-        const spending = spent._tag === "Success" ? spent.success : []
-        const activity = counted._tag === "Success" ? counted.success : noActivity()
+        const spent = yield* Effect.result(budget.spending(month))
+        const counted = yield* Effect.result(readActivity(stateFolder, month))
+        const spending = Result.getOrElse(spent, () => [])
+        const activity = Result.getOrElse(counted, noActivity)
         const cacheHits = Object.fromEntries(
           Object.entries(activity.days).flatMap(([day, { total }]) =>
             total.cacheHits ? [[day, total.cacheHits]] : [],

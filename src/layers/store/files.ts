@@ -6,8 +6,7 @@ import * as Predicate from "effect/Predicate"
 export const codeOf = (error: unknown): string =>
   Predicate.hasProperty(error, "code") && Predicate.isString(error.code) ? error.code : "unknown error"
 
-/** Opens a state file, making it and its folder for their owner alone. */
-export const openPrivate = (path: string, flags: string | number): number => {
+const openPrivate = (path: string, flags: string | number): number => {
   try {
     return openSync(path, flags, 0o600)
   } catch (error) {
@@ -17,7 +16,7 @@ export const openPrivate = (path: string, flags: string | number): number => {
   }
 }
 
-/** Uses a state file, and closes it. */
+/** Uses a state file and closes it. It makes the file and its folder for their owner alone. */
 export const withPrivate = (path: string, flags: string | number, use: (file: number) => void = () => {}): void => {
   const file = openPrivate(path, flags)
   try {

@@ -141,10 +141,10 @@ export const sqliteFile = Effect.fnUntraced(function* (
 
   return (work) => {
     const attempt = once((now) => work(connect(now), now))
-    const patiently = Effect.catchIf(attempt, isLocked, () => whenUnlocked(attempt))
-    return Effect.catch(patiently, (error) =>
+    const pastLocks = Effect.catchIf(attempt, isLocked, () => whenUnlocked(attempt))
+    return Effect.catch(pastLocks, (error) =>
       isDamaged(error)
-        ? once(setAside).pipe(Effect.flatMap(note), Effect.andThen(patiently), Effect.mapError(failure))
+        ? once(setAside).pipe(Effect.flatMap(note), Effect.andThen(pastLocks), Effect.mapError(failure))
         : Effect.fail(failure(error)),
     )
   }

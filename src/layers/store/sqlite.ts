@@ -7,7 +7,7 @@ import type { Calls } from "../../services/Calls.ts"
 import type { KeyValueStore, Namespaces } from "../../services/Store.ts"
 import { inTransaction, type Sqlite, type SqliteFile, sqliteFile, type Statement } from "./sqlite-file.ts"
 
-export const CACHE_BYTES = 64 * 2 ** 20
+const CACHE_BYTES = 64 * 2 ** 20
 
 const SELECT = "SELECT text FROM entries WHERE shelf = ? AND key = ? AND (expires_at IS NULL OR expires_at > ?)"
 // A reply that is written again counts as new. Other texts change in place, which writes one page rather than three.

@@ -1,11 +1,11 @@
 import { useEffect, useState } from "react"
 import type { Problem } from "../../domain/problem.ts"
-import { type Calls, type Reply, ROUTE } from "./protocol.ts"
+import { type PageCalls, type Reply, ROUTE } from "./protocol.ts"
 
-type Args<Name extends keyof Calls> = Parameters<Calls[Name]>[0]
+type Args<Name extends keyof PageCalls> = Parameters<PageCalls[Name]>[0]
 
 /** It never rejects: a host that cannot be reached is one more problem to show. */
-export const call = <Name extends keyof Calls>(
+export const call = <Name extends keyof PageCalls>(
   name: Name,
   args: Args<Name>,
   signal?: AbortSignal,
@@ -27,12 +27,12 @@ export interface Loaded<A> {
 }
 
 /** Loads again when the arguments or `revision` change. */
-export const useLoaded = <Name extends keyof Calls>(
+export const useLoaded = <Name extends keyof PageCalls>(
   name: Name,
   args: Args<Name>,
   revision: number,
-): Loaded<ReturnType<Calls[Name]>> => {
-  const [loaded, setLoaded] = useState<Loaded<ReturnType<Calls[Name]>>>({})
+): Loaded<ReturnType<PageCalls[Name]>> => {
+  const [loaded, setLoaded] = useState<Loaded<ReturnType<PageCalls[Name]>>>({})
   useEffect(() => {
     const superseded = new AbortController()
     void call(name, args, superseded.signal).then((reply) => {
@@ -48,10 +48,10 @@ export interface Action {
   readonly busy: boolean
   readonly problem: Problem | undefined
   /** Does nothing while busy, so a button need not be disabled, which would take the focus from it. */
-  readonly run: <Name extends keyof Calls>(
+  readonly run: <Name extends keyof PageCalls>(
     name: Name,
     args: Args<Name>,
-    done: (value: ReturnType<Calls[Name]>) => void,
+    done: (value: ReturnType<PageCalls[Name]>) => void,
   ) => void
 }
 

@@ -57,7 +57,7 @@ export interface Trial extends Receipt {
 export type KeyOutcome = KeyCheck | { readonly verdict: "locked" }
 
 /** Each call's arguments and its answer. */
-export interface Calls {
+export interface PageCalls {
   overview(): Overview
   usage(): UsageReport
   quota(args: { readonly fresh: boolean }): TavilyUsage
@@ -77,4 +77,6 @@ export interface Calls {
   reset(): void
 }
 
-export type Reply<Name extends keyof Calls> = { readonly value: ReturnType<Calls[Name]> } | { readonly error: Problem }
+export type Reply<Name extends keyof PageCalls> =
+  | { readonly value: ReturnType<PageCalls[Name]> }
+  | { readonly error: Problem }

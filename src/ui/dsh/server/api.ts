@@ -5,9 +5,8 @@ import * as Schema from "effect/Schema"
 import * as Struct from "effect/Struct"
 import { InvalidArguments, type SearchError, type StoreFailure } from "../../../domain/errors.ts"
 import { parseJson, reader } from "../../../domain/input/json.ts"
-import { builtInBackends } from "../../../layers/backends/all.ts"
 import { emptyLog, receiptOf } from "../../../domain/usage/call-log.ts"
-import { Calls as CallsService } from "../../../services/Calls.ts"
+import { Calls } from "../../../services/Calls.ts"
 import { Status } from "../../../services/Status.ts"
 import { Tavily } from "../../../services/Tavily.ts"
 import type { SearchAnswer } from "../../../services/Search.ts"
@@ -16,10 +15,10 @@ import { problemOf } from "../../../domain/problem.ts"
 import type { Program } from "../../../layers/app/program.ts"
 import { overview } from "./overview.ts"
 import { removeKey, saveKey } from "./keys.ts"
-import { AUDIT_PAGE_LINES, type Calls, type OptionName, type Trial } from "../protocol.ts"
+import { AUDIT_PAGE_LINES, type PageCalls, type OptionName, type Trial } from "../protocol.ts"
 import { filterFor, SHOWN } from "../../view/calls.ts"
 import { BackendId, type Saved, switched } from "./saved.ts"
-import { currentSettings, type PageContext } from "./context.ts"
+import type { PageContext } from "./context.ts"
 import { typedOptions } from "./options.ts"
 
 type Answer<A> = Effect.Effect<A, SearchError | StoreFailure, Program>
@@ -37,14 +36,11 @@ const taking = <const Fields extends Record<string, Schema.Codec<unknown, unknow
   return (context, raw) => Effect.flatMap(Effect.mapError(decode(raw), unknownCall), (args) => handle(context, args))
 }
 
-const backendOf = (id: string): Effect.Effect<(typeof builtInBackends)[number], InvalidArguments> =>
-  Effect.mapError(Effect.fromNullishOr(builtInBackends.find((backend) => backend.id === id)), unknownCall)
-
 const trySearch = (query: string): Answer<Trial> => {
   const log = Ref.makeUnsafe(emptyLog)
   return Tools.use((tools) => tools.call("web_search", { query }, { fresh: true, caller: "settings page" })).pipe(
     Effect.map(({ answer }) => answer as SearchAnswer),
-    (search) => CallsService.use((calls) => calls.loggingTo(log)(search)),
+    (search) => Calls.use((calls) => calls.loggingTo(log)(search)),
     Effect.catch((error) =>
       Effect.map(Ref.get(log), (happened) => ({ ...receiptOf(happened), results: [], problem: problemOf(error) })),
     ),
@@ -71,7 +67,7 @@ const saveOptions = Effect.fnUntraced(function* ({ saved }: PageContext, typed: 
   return { saved: options }
 })
 
-const handlers: { readonly [Name in keyof Calls]: Handler<ReturnType<Calls[Name]>> } = {
+const handlers: { readonly [Name in keyof PageCalls]: Handler<ReturnType<PageCalls[Name]>> } = {
   overview,
   usage: () => Status.use((status) => status.usage()),
   quota: taking({ fresh: Schema.Boolean }, (_, { fresh }) => Tavily.use((tavily) => tavily.usage({ fresh }))),
@@ -85,16 +81,9 @@ const handlers: { readonly [Name in keyof Calls]: Handler<ReturnType<Calls[Name]
   trySearch: taking({ query: Schema.String }, (_, { query }) => trySearch(query)),
   saveKey: taking(
     { backend: BackendId, key: Schema.RedactedFromValue(Schema.String), unchecked: Schema.optionalKey(Schema.Boolean) },
-    (context, args) =>
-      Effect.flatMap(Effect.zip(backendOf(args.backend), currentSettings(context)), ([backend, settings]) =>
-        saveKey(context, backend, settings, args),
-      ),
+    saveKey,
   ),
-  removeKey: taking({ backend: BackendId }, (context, args) =>
-    Effect.flatMap(Effect.zip(backendOf(args.backend), currentSettings(context)), ([backend, settings]) =>
-      removeKey(context, backend, settings),
-    ),
-  ),
+  removeKey: taking({ backend: BackendId }, removeKey),
   saveOptions: taking({ options: Schema.Record(Schema.String, Schema.Unknown) }, (context, { options }) =>
     saveOptions(context, options),
   ),
@@ -109,7 +98,7 @@ const handlers: { readonly [Name in keyof Calls]: Handler<ReturnType<Calls[Name]
 
 const readCall = reader(
   Schema.Struct({
-    call: Schema.Literals(Object.keys(handlers) as Array<keyof Calls>),
+    call: Schema.Literals(Object.keys(handlers) as Array<keyof PageCalls>),
     args: Schema.optionalKey(Schema.Unknown),
   }),
 )

@@ -5,12 +5,13 @@ import type { Backend } from "../../../domain/backend/backend.ts"
 import { type InvalidSettings, StoreFailure } from "../../../domain/errors.ts"
 import { endpointOf, isOff, variantOf } from "../../../domain/routing/choice.ts"
 import { pointsElsewhere } from "../../../domain/settings/relay.ts"
+import { builtInBackends } from "../../../layers/backends/all.ts"
 import { deepseek } from "../../../layers/backends/deepseek.ts"
 import { Planner } from "../../../services/Planner.ts"
 import { Status } from "../../../services/Status.ts"
 import { bareKey, givenKeys } from "../../../domain/settings/keys.ts"
 import type { KeyOutcome, KeySlot } from "../protocol.ts"
-import type { PageContext } from "./context.ts"
+import { currentSettings, type PageContext } from "./context.ts"
 import { switched } from "./saved.ts"
 import type { DshSettings } from "./settings.ts"
 
@@ -74,41 +75,46 @@ const writing = (name: string, write: () => Promise<void>): Effect.Effect<void, 
     catch: () => new StoreFailure({ problem: `DSH could not write the credential ${shown(name)}` }),
   })
 
+/** The backend that a call of the page names, and where its key is kept now. */
+const placeOf = Effect.fnUntraced(function* (context: PageContext, id: string) {
+  const backend = builtInBackends.find((each) => each.id === id)!
+  const settings = yield* currentSettings(context)
+  const slot = yield* slotOf(context, backend, settings)
+  return { ...slot, backend, name: credentialOf(backend, settings), policy: settings.policy }
+})
+
 export const saveKey = Effect.fnUntraced(function* (
   context: PageContext,
-  backend: Backend,
-  settings: DshSettings,
-  { key, unchecked }: { readonly key: Redacted.Redacted; readonly unchecked?: boolean },
+  { backend: id, key, unchecked }: { backend: string; key: Redacted.Redacted; unchecked?: boolean },
 ): Effect.fn.Return<KeyOutcome, InvalidSettings | StoreFailure, Planner | Status> {
-  const [{ credentials }, name] = [context, credentialOf(backend, settings)]
-  const { lock } = yield* slotOf(context, backend, settings)
+  const { credentials } = context
+  const { backend, name, lock, policy } = yield* placeOf(context, id)
   if (!credentials || !name || lock) return { verdict: "locked" }
-  const check = yield* (yield* Status).checkKey(backend.id, key)
+  const check = yield* (yield* Status).checkKey(id, key)
   if (check.verdict !== "good" && !(check.verdict === "unknown" && unchecked)) return check
   yield* writing(name, () => credentials.set(name, bareKey(Redacted.value(key))))
   // Such a key is usually a chat key, but one that is saved here is meant for search.
-  if (backend.key?.onlyWhenNamed && !isOff(backend, settings.policy))
-    yield* context.saved.update((before) => Effect.succeed(switched(before, backend.id, true)))
+  if (backend.key?.onlyWhenNamed && !isOff(backend, policy))
+    yield* context.saved.update((before) => Effect.succeed(switched(before, id, true)))
   return check
 })
 
 export const removeKey = Effect.fnUntraced(function* (
   context: PageContext,
-  backend: Backend,
-  settings: DshSettings,
+  { backend: id }: { backend: string },
 ): Effect.fn.Return<void, InvalidSettings | StoreFailure, Planner> {
-  const [{ credentials }, name] = [context, credentialOf(backend, settings)]
-  const { holder, lock } = yield* slotOf(context, backend, settings)
+  const { credentials } = context
+  const { name, holder, lock } = yield* placeOf(context, id)
   // A gateway's key that was saved into the model's empty slot must be able to leave it again.
   if (!credentials || !name || (lock && lock !== "model") || holder !== "saved")
-    return yield* new StoreFailure({ problem: `${backend.id} has no key that this page can remove` })
+    return yield* new StoreFailure({ problem: `${id} has no key that this page can remove` })
   yield* writing(name, () => credentials.unset(name))
   // Its place and its switch were chosen for that key. Left on, it would be missed, or be asked without one.
   yield* context.saved.update(({ order, enabled, ...rest }) =>
     Effect.succeed({
       ...rest,
-      ...(order && { order: order.filter((id) => id !== backend.id) }),
-      ...(enabled && { enabled: enabled[backend.id] ? Struct.omit(enabled, [backend.id]) : enabled }),
+      ...(order && { order: order.filter((each) => each !== id) }),
+      ...(enabled && { enabled: enabled[id] ? Struct.omit(enabled, [id]) : enabled }),
     }),
   )
 })

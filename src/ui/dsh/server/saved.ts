@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto"
-import { closeSync, fsyncSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs"
+import { fsyncSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
@@ -10,7 +10,7 @@ import { settingsDecoder } from "../../../domain/settings/settings.ts"
 import { SECOND } from "../../../domain/time.ts"
 import { builtInBackends } from "../../../layers/backends/all.ts"
 import { forLatest, settingsFile } from "../../../layers/settings.ts"
-import { codeOf, openPrivate } from "../../../layers/store/files.ts"
+import { codeOf, withPrivate } from "../../../layers/store/files.ts"
 import { SAVED_FILE } from "../protocol.ts"
 import { Options } from "./options.ts"
 
@@ -44,14 +44,11 @@ export interface SavedFile {
 
 const replace = (path: string, text: string): void => {
   const draft = `${path}.${randomUUID()}.tmp`
-  const file = openPrivate(draft, "a")
   try {
-    try {
+    withPrivate(draft, "a", (file) => {
       writeFileSync(file, text)
       fsyncSync(file)
-    } finally {
-      closeSync(file)
-    }
+    })
     renameSync(draft, path)
   } finally {
     rmSync(draft, { force: true })
@@ -64,7 +61,7 @@ const ABANDONED_MS = 10 * SECOND
 const takeLock = (lock: string, now: number): void => {
   const takenAt = statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? now
   if (Math.abs(now - takenAt) > ABANDONED_MS) rmSync(lock, { force: true })
-  closeSync(openPrivate(lock, "ax"))
+  withPrivate(lock, "ax")
 }
 
 export const savedFile = (stateFolder: string): SavedFile => {
