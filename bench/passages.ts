@@ -35,7 +35,10 @@ const sets = setsIn(folder)
 const report = createReport(false)
 
 await withServer(values.cli, async (server) => {
-  if (wants("manuals")) await reportManuals(report, server, half(sets.manuals()))
+  if (wants("manuals")) {
+    await reportManuals(report, server, "Manuals, as vendors give them", half(sets.manuals()))
+    await reportManuals(report, server, "Manuals, read directly", half(sets.manuals("direct")))
+  }
   if (wants("long-page")) await reportLongPage(report, server, half(sets.manuals()))
   if (wants("curves")) {
     const titled = {

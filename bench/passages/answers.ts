@@ -64,7 +64,12 @@ export async function reportCurves(
   return curves
 }
 
-export async function reportManuals(report: Report, server: Server, cases: readonly Case[]): Promise<void> {
+export async function reportManuals(
+  report: Report,
+  server: Server,
+  title: string,
+  cases: readonly Case[],
+): Promise<void> {
   const small = await score(cases, server.search(400))
   const search = await score(cases, server.search())
   const read = await score(cases, server.read)
@@ -72,7 +77,7 @@ export async function reportManuals(report: Report, server: Server, cases: reado
   for (const each of cases)
     if (each.answer.length === 0) largest = Math.max(largest, roughTokens(await server.read(each)))
   report.table(
-    [`Manuals, ${read.asked} questions`, "Measured"],
+    [`${title}, ${read.asked} questions`, "Measured"],
     [
       ["Search in 400 tokens", share(percent(small))],
       ["Search, default budget", share(percent(search))],

@@ -1,8 +1,8 @@
 // Refits the weights of passage selection to the tuning halves of the question sets.
 import { writeFileSync } from "node:fs"
-import { readStructure } from "../../src/domain/markdown/structure.ts"
+import { isContent, readStructure } from "../../src/domain/markdown/structure.ts"
 import { rank } from "../../src/domain/results/passages/rank.ts"
-import { isFrame, NONE, splitIntoUnits, type Unit } from "../../src/domain/results/passages/units.ts"
+import { NONE, splitIntoUnits, type Unit } from "../../src/domain/results/passages/units.ts"
 import { FEATURES } from "../../src/domain/results/passages/features/features.ts"
 import { finish } from "../../src/domain/steps.ts"
 import { answerable } from "./judge.ts"
@@ -69,7 +69,7 @@ function contestsOf({ query, answer, owner }: Case, pages: readonly Page[], weig
   const texts = units.map(({ plain }) => normal(plain))
   const closeness = (unit: number): number => features.near[unit]! + features.section[unit]!
   const candidates = [...units.keys()]
-    .filter((unit) => units[unit]!.block.kind !== "menu" && !isFrame(units[unit]!.block))
+    .filter((unit) => isContent(units[unit]!.block))
     .sort((a, b) => closeness(b) - closeness(a))
   const step = Math.max(1, Math.floor((candidates.length - CLOSEST) / SAMPLED))
   return answer.flatMap((each) => {
@@ -144,11 +144,11 @@ const every = (nth: number, cases: readonly Case[]): Case[] => cases.filter((_, 
 const folder = process.argv[2]
 if (folder === undefined) throw new Error("Usage: node bench/passages/fit.ts DATA_FOLDER")
 const sets = setsIn(folder)
-const manuals = sets.manuals().tuning
+const manuals = [...sets.manuals().tuning, ...sets.manuals("direct").tuning]
 const groups = [
   weighted(0.2, manuals),
   weighted(0.15, manuals, ({ page }) => [page!]),
-  weighted(0.25, every(2, sets.realTimeQa().tuning)),
+  weighted(0.25, sets.realTimeQa().tuning),
   weighted(0.3, sets.duReader().tuning),
   weighted(0.05, every(3, sets.xquadEnglish().tuning)),
   weighted(0.05, every(3, sets.xquadChinese().tuning)),

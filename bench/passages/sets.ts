@@ -1,6 +1,8 @@
 // The question sets, as one kind of case. None of their data is in this repository.
 import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
+import { extract } from "../../src/domain/pages/html/index.ts"
+import { finish } from "../../src/domain/steps.ts"
 
 export interface Page {
   readonly url: string
@@ -37,11 +39,20 @@ const alternate = (cases: readonly Case[]): Halves => ({
   heldOut: cases.filter((_, index) => index % 2 === 1),
 })
 
+function extracted(html: string, url: string): string {
+  const page = finish(extract(html, url))
+  if (typeof page === "string") throw new Error(`${url} could not be read: ${page}`)
+  return page.text
+}
+
 /** Look-ups in manuals. A search gives five whole pages of the manual, with the right one first, second or third. */
-export function manuals(questionsFile: string, pagesFile: string): Halves {
-  const built = JSON.parse(readFileSync(pagesFile, "utf8")) as Record<string, { markdown: string }>
+export function manuals(questionsFile: string, pagesFile: string, reader: "vendor" | "direct" = "vendor"): Halves {
+  const built = JSON.parse(readFileSync(pagesFile, "utf8")) as Record<string, { html: string; markdown: string }>
   const questions = readLines<{ url: string; query: string; answer: string[]; owner?: string }>(questionsFile)
-  const all = Object.entries(built).map(([url, { markdown }]): Page => ({ url, text: markdown.trim() }))
+  const all = Object.entries(built).map(([url, { html, markdown }]): Page => ({
+    url,
+    text: (reader === "vendor" ? markdown : extracted(html, url)).trim(),
+  }))
   return alternate(
     questions.map(({ url, ...question }, index) => {
       const page = all.find((each) => each.url === url)!
@@ -142,7 +153,7 @@ export function xquad(folder: string, language: "en" | "zh"): Halves {
 
 /** The folder holds `docs/questions.jsonl`, `manuals.json`, `realtimeqa`, `dureader` and `xquad`. */
 export const setsIn = (folder: string) => ({
-  manuals: () => manuals(join(folder, "docs/questions.jsonl"), join(folder, "manuals.json")),
+  manuals: (reader?: "direct") => manuals(join(folder, "docs/questions.jsonl"), join(folder, "manuals.json"), reader),
   realTimeQa: () => realTimeQa(join(folder, "realtimeqa")),
   duReader: () => duReader(join(folder, "dureader")),
   xquadEnglish: () => xquad(join(folder, "xquad"), "en"),

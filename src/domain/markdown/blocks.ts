@@ -28,7 +28,8 @@ const MARGIN = /(?:[ \t]|>(?=[ \n>])|: (?=\s*\S)){0,200}/y
 const BLANK_LINES = /(?:[ \t\r>]{0,200}(?:\n|$)){1,1000}/y
 const FENCE = /(?:[-*+] +|\d{1,3}\. +)?(?:(`{3,})[^`\n]*(?:\n|$)|(~{3,}))/y
 const CLOSING_FENCE = /\n[ \t>]*(`{3,}|~{3,})[ \t\r]*(?=\n|$)/g
-const HEADING = /#{1,6}(?=[ \t])/y
+/** Javadoc, for one, puts its headings in list items. */
+const HEADING = /(?:[-*+] {1,4})?#{1,6}[ \t]/y
 const UNDERLINE = /(?:={3,}|-{3,})[ \t\r]*(?:\n|$)/y
 const BREAK = /(?:[-*_] ?){3,200}[ \t\r]*(?:\n|$)/y
 const TABLE_RULE = /[ \t>]*\|?[ \t]*:?-+:?[ \t]*\|[-:| \t\r]*(?:\n|$)/y
@@ -136,7 +137,7 @@ function measure(text: string, start: number, at: number, previous: Block | unde
   if (!nested && /^(?: {4}|\t)/.test(text.slice(start, at)) && (marked === undefined || marked === "heading")) {
     return ["code", extend(text, start, (_, next) => text.charCodeAt(next) <= 32)]
   }
-  if (marked === "heading") return [marked, end, endOf(HEADING, text, at)! - at]
+  if (marked === "heading") return [marked, end, /#+/.exec(line)![0].length]
   if (marked === "break") return [marked, end]
   if (line.includes("|")) {
     const ruleEnd = endOf(TABLE_RULE, text, end)
@@ -181,8 +182,10 @@ export function* readBlocks(text: string): Steps<Array<Block>> {
     }
     // A quote's mark does not make its text part of the list before it.
     const indent = margin.includes(">") ? margin.indexOf(">") : margin.length
-    blocks.push({ kind, start, end, indent, level, defines, anchor: anchor ?? pendingAnchor, owner: undefined })
-    pendingAnchor = undefined
+    const block: Block = { kind, start, end, indent, level, defines, anchor, owner: undefined }
+    // An anchor is for the text that follows, past any links such as "source" or "next".
+    if (kind !== "menu") [block.anchor, pendingAnchor] = [anchor ?? pendingAnchor, undefined]
+    blocks.push(block)
     nested = defines || startsAt(ITEM, text, at) || (nested && indent > 0)
   }
   return blocks

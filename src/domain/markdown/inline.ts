@@ -20,7 +20,7 @@ const TARGET = String.raw`[^()\s]*(?:\([^()\s]*\)[^()\s]*){0,4}`
 const LINK = String.raw`!?\[(${bracketed(3)})\]\((${TARGET})(?: "[^"\n]{0,300}")?\)`
 const CODE = "(`{1,3})(?!`)[^\\n]{1,500}?\\1"
 const ANCHOR = String.raw`(?:^| )\{#([^\s{}]{1,200})\}(?=[ \t]*$)`
-const ESCAPE = String.raw`\\[-\\_*[\]=+#>~]|(?<=\d)\\\.`
+const ESCAPE = String.raw`\\[-\\_*[\]=+#<>~]|(?<=\d)\\\.`
 const EMPHASIS = String.raw`(?<![\w\\/])_(?![\s_])((?:[^_\\\n\x60]|\\.|\x60[^\x60\n]{1,200}\x60){1,200})_(?!\w)`
 
 /** A code span or a link, inside which no cut may fall. It has three groups. */
@@ -31,7 +31,7 @@ const LINKS_AND_ANCHORS = new RegExp([UNBREAKABLE, ANCHOR].join("|"), "gm")
 const LINKS = new RegExp(LINK, "g")
 const LINK_REACH_CHARS = 3000
 const MAY_HAVE_MARKUP = /\]\(|[\\_]|\{#/
-const PERMALINK_TEXT = /^(?:\\?#|[¶§🔗]|permalink.*|link to .*|direct link.*|)$/iu
+const PERMALINK_TEXT = /^(?:\\?#|[¶§🔗⚓◆\p{Co}\p{Cf}]|permalink.*|link to .*|direct link.*|)$/iu
 
 export interface Link {
   readonly text: string
@@ -65,8 +65,10 @@ export function linksToOtherPages(dialect: Dialect, { images }: { readonly image
   }
 }
 
+export const mayHaveMarkup = (text: string): boolean => MAY_HAVE_MARKUP.test(text)
+
 function rewrite(markdown: string, pattern: RegExp, dialect: Dialect, keeps?: KeepsLink): string {
-  if (!MAY_HAVE_MARKUP.test(markdown)) return markdown
+  if (!mayHaveMarkup(markdown)) return markdown
   const again = (inner: string): string => rewrite(inner, pattern, dialect, keeps)
   let written = ""
   let from = 0

@@ -1,7 +1,7 @@
 import { pacer, type Steps } from "../steps.ts"
 import { tokensIn } from "../text/tokens.ts"
 import { type Block, readBlocks } from "./blocks.ts"
-import { type Dialect, dialectOf, plainOf } from "./inline.ts"
+import { type Dialect, dialectOf, fragmentOf, isOnPage, linksIn, plainOf } from "./inline.ts"
 
 /** A page as a tree: its blocks in order, each with its owner. */
 export interface Structure {
@@ -23,23 +23,29 @@ const ALL_MARKED = /^(?:(`+)[^]*\1|\*\*[^]*\*\*)$/
 const READS_AS_TEXT = /[.!?:;,。！？：；，、]["”’)）]?$|[a-z)]{2}[.!?] +[A-Z]|[。！？，]|^[*\w .]+:\** |^[*\p{L}]+：/u
 const LOOKS_LIKE_CODE = /[-_=(<[{%$@/`\\]|\w\.\w/
 const SPELT_AS_CODE = /^[-%]\S|^[\w.`*]+(?: [\w.]+)? ?\([^]*\)`?$|^[!-~]*[_=<[{$@/.:][!-~]+$/
+const LINKED_OPTION = /^\[[*_`\\]{0,4}-/
 const ADMONITION = /^(?:note|tip|warning|caution|important|注意|提示|警告)$/i
+/** Labels of a part of a definition, and list marks on lines of their own. They do not end the definition. */
 const ASIDE =
-  /^\W*(?:notes?|tip|hint|warning|caution|important|see also|examples?|parameters|returns?|raises|return type|注意?|提示|警告|小心|重要|参见|示例|参数|返回值?)\W*$/i
-const LEADS_IN = /[:：][*_\s]*$/
+  /^\W*(?:\d{1,2}\.|•|[A-Z][a-z]+(?: [A-Za-z]+)?:|notes?|tip|hint|warning|caution|important|see also|examples?|parameters|returns?|raises|return type|注意?|提示|警告|小心|重要|参见|示例|参数|返回值?)\W*$/i
+
+/** Whether a text ends in a colon, and so introduces what follows. */
+export const leadsIn = (text: string): boolean => /[:：][*_\s]*$/.test(text.slice(-8))
 
 /** A block's text on one line, without its marks. */
 export const labelOf = ({ text, dialect }: Structure, { start, end }: Block): string =>
   plainOf(text.slice(start, Math.min(end, start + MAX_TERM_SOURCE_CHARS)), dialect)
-    .replace(/^[\s>:]*(?:#+ )?|\n[=-]{3,}\s*$/g, "")
+    .replace(/^[\s>:]*(?:(?:[-*+] +)?#+ )?|\n[=-]{3,}\s*$/g, "")
     .replace(/\s+/g, " ")
     .trim()
+
+type Likeness = "surely" | "perhaps" | undefined
 
 /**
  * Whether a line could be the term of a definition list that a converter flattened into paragraphs: surely, since it
  * is marked up or spelt as code, or perhaps, since it is short and is no sentence.
  */
-function termLikeness(page: Structure, block: Block): "surely" | "perhaps" | undefined {
+function termLikeness(page: Structure, block: Block): Likeness {
   const { text } = page
   if (block.end - block.start > MAX_TERM_SOURCE_CHARS || text[block.start + block.indent] === ">") return undefined
   // Most paragraphs end a sentence, and need no closer look.
@@ -53,12 +59,30 @@ function termLikeness(page: Structure, block: Block): "surely" | "perhaps" | und
   return tokens <= MAX_TERM_TOKENS ? "perhaps" : undefined
 }
 
-/** A lone link is a term, as on pages where each term links to itself, if it names code or a part of a page. */
-const isLinkedTerm = ({ text }: Structure, block: Block, before?: Block, after?: Block): boolean =>
-  block.kind === "menu" &&
-  before?.kind !== "menu" &&
-  after?.kind === "prose" &&
-  /^\s*\[`[^\n]*\(\S*#[^)]*\)\s*$/.test(text.slice(block.start, block.end))
+export const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "")
+
+/**
+ * On some pages each term links to itself, so that it looks like a menu of one link. Such a link is spelt as code or
+ * as its own fragment, and text follows it, perhaps after other names for the same option.
+ */
+function isLinkedTerm(page: Structure, index: number): boolean {
+  const { text, blocks, dialect } = page
+  const source = ({ start, end }: Block): string => text.slice(start, end).trim()
+  const isOption = (block: Block | undefined): boolean => block?.kind === "menu" && LINKED_OPTION.test(source(block))
+  let [first, last] = [index, index]
+  if (isOption(blocks[index])) {
+    while (index - first < MAX_NAMES && isOption(blocks[first - 1])) first--
+    while (last - index < MAX_NAMES && isOption(blocks[last + 1])) last++
+  }
+  if (blocks[first - 1]?.kind === "menu" || blocks[last + 1]?.kind !== "prose") return false
+  const line = source(blocks[index]!)
+  const link = line[0] === "[" && line.includes("#") ? linksIn(line)[0] : undefined
+  const fragment = link && fragmentOf(link.target)
+  if (link === undefined || fragment === undefined) return false
+  if (link.text[0] === "`") return true
+  const name = lettersOf(fragment.replace(/[~-]\d+$/, ""))
+  return isOnPage(link.target, dialect) && (isOption(blocks[index]) || lettersOf(link.text).startsWith(name))
+}
 
 /** Finds the terms. The names that share a definition become one block. */
 function* withTerms(page: Structure): Steps<Array<Block>> {
@@ -66,7 +90,7 @@ function* withTerms(page: Structure): Steps<Array<Block>> {
   const found: Array<Block> = []
   const pauseIsDue = pacer()
   let run: Array<Block> = []
-  let afterSureTerm = false
+  let endsInSureTerm = false
   const endRun = (next: Block | undefined): void => {
     const plain = run.filter(({ start, end }) => !LOOKS_LIKE_CODE.test(text.slice(start, end)))
     const hasText = next !== undefined && next.kind !== "heading" && next.kind !== "break"
@@ -85,6 +109,8 @@ function* withTerms(page: Structure): Steps<Array<Block>> {
         if (isMenu && /^\D{1,24}$/.test(text.slice(block.start, block.end))) block.kind = "menu"
         found.push(block)
       }
+      // A list of values that ends one definition runs straight on into the next term.
+      if (next?.kind === "prose" && endsInSureTerm) run.at(-1)!.kind = "term"
     }
     run = []
   }
@@ -92,17 +118,11 @@ function* withTerms(page: Structure): Steps<Array<Block>> {
     if (pauseIsDue(200)) yield
     const after = blocks[index + 1]
     const isDefined = after?.defines === true && after.indent > block.indent && !block.defines
-    const isLinked = block.kind === "menu" && (isDefined || isLinkedTerm(page, block, blocks[index - 1], after))
-    const likeness = isLinked
-      ? "surely"
-      : block.kind !== "prose"
-        ? undefined
-        : isDefined
-          ? "surely"
-          : termLikeness(page, block)
+    let likeness: Likeness
+    if (block.kind === "prose") likeness = isDefined ? "surely" : termLikeness(page, block)
+    else if (block.kind === "menu" && (isDefined || isLinkedTerm(page, index))) likeness = "surely"
     // A few plain words after a sure term are its definition.
-    const isText = block.defines || (likeness === "perhaps" && afterSureTerm && !ASIDE.test(labelOf(page, block)))
-    afterSureTerm = likeness === "surely"
+    const isText = block.defines || (likeness === "perhaps" && endsInSureTerm && !ASIDE.test(labelOf(page, block)))
     // Some converters make a heading of a note's label, though the section goes on after the note.
     if (block.kind === "heading" && ADMONITION.test(labelOf(page, block))) block.kind = "caption"
     if (run.length > 1000 || (block.defines && run.length > 0)) endRun(block)
@@ -111,6 +131,7 @@ function* withTerms(page: Structure): Steps<Array<Block>> {
       if (run.length > 0) endRun(block)
       found.push(block)
     }
+    endsInSureTerm = likeness === "surely" && run.length > 0
   }
   endRun(undefined)
   return found
@@ -150,7 +171,6 @@ function shapeOf(label: string, { anchor }: Block, before: Block | undefined): s
 }
 
 function scopeOf(page: Structure, block: Block, before: Block | undefined, next: Block | undefined): Scope | undefined {
-  const source = (): string => page.text.slice(block.start, block.end)
   if (next === undefined) return undefined
   if (block.kind === "heading") return { block, reach: "section" }
   if (block.kind === "header" || block.kind === "caption") return { block, reach: "next" }
@@ -159,18 +179,25 @@ function scopeOf(page: Structure, block: Block, before: Block | undefined, next:
   }
   if (block.kind === "prose") {
     const isIntroduced = next.kind === "code" || next.kind === "item" || next.kind === "header"
-    return isIntroduced && LEADS_IN.test(source().slice(-8)) ? { block, reach: "next" } : undefined
+    return isIntroduced && leadsIn(page.text.slice(block.start, block.end)) ? { block, reach: "next" } : undefined
   }
   if (block.kind !== "term") return undefined
   const label = labelOf(page, block)
-  const isCaption = next.kind === "header" || (next.kind === "code" && !LOOKS_LIKE_CODE.test(label))
+  const isCaption = next.kind === "header" ? !/\w\(/.test(label) : next.kind === "code" && !LOOKS_LIKE_CODE.test(label)
   if (block.anchor === undefined && (isCaption || ASIDE.test(label))) return { block, reach: "next" }
   return { block, reach: "flat", shape: shapeOf(label, block, before) }
 }
 
+/** Where only its anchor says that `ok` is `Response.ok`, it needs its class above it. */
+const isMemberOf = (page: Structure, member: Block, { anchor }: Block): boolean =>
+  anchor !== undefined &&
+  member.anchor?.startsWith(`${anchor}.`) === true &&
+  !/^[^(]*\w\.\w/.test(labelOf(page, member))
+
 /** A flattened term ends the one before it, unless it is of a list within that one. */
-function endSiblings(open: Array<Scope>, term: Scope, isIntroduced: boolean): void {
-  const isFlat = ({ block, reach }: Scope): boolean => reach !== "section" && block.indent === term.block.indent
+function endSiblings(page: Structure, open: Array<Scope>, term: Scope, isIntroduced: boolean): void {
+  const isFlat = ({ block, reach }: Scope): boolean =>
+    reach !== "section" && block.indent === term.block.indent && !isMemberOf(page, term.block, block)
   const first = open.findIndex(isFlat)
   if (first === -1) return
   const sibling = open.findIndex((scope) => isFlat(scope) && scope.shape === term.shape)
@@ -193,7 +220,7 @@ function* findOwners(page: Structure): Steps<void> {
     const before = blocks[index - 1]
     const scope = scopeOf(page, block, before, blocks[index + 1])
     if (scope?.reach === "flat" && before !== undefined) {
-      endSiblings(open, scope, before.kind === "term" || LEADS_IN.test(text.slice(before.end - 4, before.end)))
+      endSiblings(page, open, scope, before.kind === "term" || leadsIn(text.slice(before.start, before.end)))
     }
     if (block.kind === "term" && scope?.reach === "next") block.kind = "caption"
     const parent = open.at(-1)
@@ -214,3 +241,9 @@ export function* readStructure(text: string, url?: string): Steps<Structure> {
 
 /** Headings and terms name the text that they own. */
 export const isName = ({ kind }: Block): boolean => kind === "heading" || kind === "term"
+
+/** Names, captions and a table's header are shown only for the sake of the text that they own. */
+export const isFrame = (block: Block): boolean => isName(block) || block.kind === "caption" || block.kind === "header"
+
+/** What a page says, apart from its frames and menus. */
+export const isContent = (block: Block): boolean => block.kind !== "menu" && block.kind !== "break" && !isFrame(block)

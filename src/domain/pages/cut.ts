@@ -1,8 +1,8 @@
 import type { Block } from "../markdown/blocks.ts"
 import { shareBudget, sourceOf } from "../results/cut.ts"
-import type { Fit } from "../results/passages/fit.ts"
+import type { MatchQuality } from "../results/passages/quality.ts"
 import { selectPassages, type Source } from "../results/passages/select.ts"
-import { GAP } from "../results/passages/write.ts"
+import { type Excerpt, GAP } from "../results/passages/write.ts"
 import type { Hit, Page } from "../results/results.ts"
 import type { Steps } from "../steps.ts"
 import { quote } from "../text/mask.ts"
@@ -84,10 +84,8 @@ function* outlineWithin({ source, from, to }: Opened, maxTokens: number): Steps<
 /** The text in order. Unless an offset says otherwise, a long page starts at its content, and comes with its outline. */
 function* inOrder(page: Opened, { offset, textOnly }: PartWanted, maxTokens: number): Steps<Page> {
   const { hit, source, from, to } = page
-  let stretch =
-    maxTokens > 0
-      ? stretchOf(source, Math.max(from, offset ?? 0), to, maxTokens)
-      : { text: "", end: Math.max(from, offset ?? 0) }
+  const start = Math.max(from, offset ?? 0)
+  let stretch = maxTokens > 0 ? stretchOf(source, start, to, maxTokens) : { text: "", end: start }
   let extra: Pick<Page, "outline"> = {}
   if (stretch.end < to && offset === undefined && maxTokens > 0) {
     const length = (to - from) / CHARACTERS_PER_TOKEN
@@ -114,7 +112,7 @@ function needOf({ source, from, to }: Opened, offset: number, maxTokens: number)
   return end < to ? maxTokens : estimateTokens(text)
 }
 
-function notesOn({ strength, missingWords, missingPhrases, otherScript }: Fit, pages: number): Array<string> {
+function notesOn({ strength, missingWords, missingPhrases, otherScript }: MatchQuality, pages: number): Array<string> {
   const listed = (words: ReadonlyArray<string>): string => words.slice(0, 4).map(quote).join(", ")
   const [the, its] = pages === 1 ? ["the page", "its"] : ["the pages", "their"]
   const notes = missingPhrases.length > 0 ? [`Not found exactly in ${the}: ${listed(missingPhrases)}.`] : []
@@ -129,6 +127,11 @@ function notesOn({ strength, missingWords, missingPhrases, otherScript }: Fit, p
   return [...notes, `${verdict}${reason}.`]
 }
 
+function withExcerpt({ hit, source, section }: Opened, { text, passages }: Excerpt): Page {
+  const truncated = text === "" || text.includes(GAP) || section !== undefined
+  return { ...hit, text, characters: source.text.length, truncated, ...(truncated && { passages }) }
+}
+
 function* answering(pages: ReadonlyArray<Opened>, words: string, wanted: PartWanted): Steps<CutPages> {
   const { maxTokens, textOnly } = wanted
   const sources = pages.map(({ source, from, to }) => ({
@@ -136,12 +139,12 @@ function* answering(pages: ReadonlyArray<Opened>, words: string, wanted: PartWan
     blocks: source.blocks.filter(({ start }) => start >= from && start < to),
   }))
   const weakTokens = Math.min(WEAK_TOKENS.passages * Math.sqrt(pages.length), 0.7 * maxTokens)
-  const { excerpts, fits } = yield* selectPassages(sources, [{ words, sources: [...pages.keys()] }], {
+  const { excerpts, qualities } = yield* selectPassages(sources, [{ words, sources: [...pages.keys()] }], {
     maxTokens,
     links: true,
     ...(!textOnly && { tokensIfWeak: weakTokens, usualTokens: USUAL_SHARE * maxTokens }),
   })
-  const isWeak = fits[0]!.strength !== "good"
+  const isWeak = qualities[0]!.strength !== "good"
   if (isWeak && pages.some(({ section }) => section !== undefined)) {
     // A link's fragment need not be where the answer is.
     return yield* answering(
@@ -150,28 +153,15 @@ function* answering(pages: ReadonlyArray<Opened>, words: string, wanted: PartWan
       wanted,
     )
   }
-  const notes = [...notesOn(fits[0]!, pages.length), ...sectionNotes(pages)]
+  const notes = [...notesOn(qualities[0]!, pages.length), ...sectionNotes(pages)]
   const short = Math.min(SHORT_TOKENS, maxTokens)
-  const isShort = pages.length * short <= maxTokens
+  const areShort = pages.length * short <= maxTokens && pages.every((page) => needOf(page, 0, short) < short)
+  const outlineRoom = Math.min(WEAK_TOKENS.outline, (0.3 * maxTokens) / pages.length)
   const cut: Array<Page> = []
   for (const [at, page] of pages.entries()) {
-    if (isShort && pages.every((each) => needOf(each, 0, short) < short)) cut.push(yield* inOrder(page, wanted, short))
-    else {
-      const extra =
-        isWeak && !textOnly
-          ? yield* outlineWithin(page, Math.min(WEAK_TOKENS.outline, (0.3 * maxTokens) / pages.length))
-          : {}
-      const { text, passages } = excerpts[at]!
-      const truncated = text === "" || text.includes(GAP) || page.section !== undefined
-      cut.push({
-        ...page.hit,
-        text,
-        characters: page.source.text.length,
-        truncated,
-        ...(truncated && { passages }),
-        ...extra,
-      })
-    }
+    if (areShort) cut.push(yield* inOrder(page, wanted, short))
+    else if (!isWeak || textOnly) cut.push(withExcerpt(page, excerpts[at]!))
+    else cut.push({ ...withExcerpt(page, excerpts[at]!), ...(yield* outlineWithin(page, outlineRoom)) })
   }
   return { pages: cut, notes }
 }

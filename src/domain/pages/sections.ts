@@ -1,6 +1,6 @@
 import type { Block } from "../markdown/blocks.ts"
 import { fragmentOf, isOnPage, linksIn, plainOf } from "../markdown/inline.ts"
-import { isName, labelOf, type Structure } from "../markdown/structure.ts"
+import { isName, labelOf, lettersOf, type Structure } from "../markdown/structure.ts"
 import { pacer, type Steps } from "../steps.ts"
 
 /** A part of a page that has a name. */
@@ -77,8 +77,6 @@ export function* sectionsOf(page: Structure): Steps<Sections> {
   return { all, byFragment }
 }
 
-const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "")
-
 /** What the page's own links to the fragment call it, as its table of contents does. */
 function linkTextsOf({ text, dialect }: Structure, fragment: string): Array<string> {
   const texts: Array<string> = []
@@ -115,7 +113,9 @@ export function* findFragment(
   const endings = words.map((_, at) => words.slice(at).join("")).filter((ending) => ending.length >= 3)
   const named = (names: ReadonlyArray<string>): Block | undefined =>
     names.map((name) => byLetters.get(lettersOf(name))).find((block) => block !== undefined)
-  const spelt = named([fragment, ...linkTextsOf(page, typed)])
+  // A heading may link to itself by a part of its text.
+  const linksThere = ({ block }: Section): boolean => page.text.slice(block.start, block.end).includes(`#${typed})`)
+  const spelt = named([fragment, ...linkTextsOf(page, typed)]) ?? all.find(linksThere)?.block
   const block = spelt ?? named(endings)
   return block && { block, isGuess: spelt === undefined }
 }

@@ -1,8 +1,7 @@
 import type { Block } from "../markdown/blocks.ts"
 import { linksToOtherPages, outsideLink, withoutAnchors } from "../markdown/inline.ts"
 import { partsOf, textOf } from "../markdown/parts.ts"
-import type { Structure } from "../markdown/structure.ts"
-import { isFrame } from "../results/passages/units.ts"
+import { isContent, isFrame, type Structure } from "../markdown/structure.ts"
 import { characterStart, pageEnd, tokensIn } from "../text/tokens.ts"
 
 /** A page's text in order, and where in the page it stops. */
@@ -71,7 +70,7 @@ export function contentStart({ blocks }: Structure): number {
       menuChars += length
       afterMenus = blocks[index + 1]
     }
-    if (block.kind === "menu" || block.kind === "break" || isFrame(block)) continue
+    if (!isContent(block)) continue
     const isParagraph = block.kind !== "item" && length >= PARAGRAPH_CHARS && block.owner !== undefined
     if (!isParagraph && (textChars += block.kind === "item" ? length / 4 : length) <= NOTICE_CHARS) continue
     if (afterMenus === undefined || menuChars < block.start / 2) return 0

@@ -1,10 +1,11 @@
-import { plainOf, withoutInlineData } from "../markdown/inline.ts"
+import { readBlocks } from "../markdown/blocks.ts"
+import { dialectOf, mayHaveMarkup, plainOf, withoutInlineData } from "../markdown/inline.ts"
 import { partsOf, textOf } from "../markdown/parts.ts"
 import { readStructure } from "../markdown/structure.ts"
 import { finish, type Steps } from "../steps.ts"
 import { shorten } from "../text/clean.ts"
 import { estimateTokens } from "../text/tokens.ts"
-import type { Fit } from "./passages/fit.ts"
+import type { MatchQuality } from "./passages/quality.ts"
 import { type Ask, selectPassages, type Source } from "./passages/select.ts"
 import type { Limits } from "./passages/selection.ts"
 
@@ -19,18 +20,26 @@ export function* sourceOf({ text, url = "", title = "" }: Texted): Steps<Source>
   return { ...(yield* readStructure(withoutInlineData(text), url)), title: `${url} ${title}` }
 }
 
-/** Each source whole, without link targets, images and escapes, if together they fit. */
-function wholeTexts(
-  sources: ReadonlyArray<Source>,
+/** A text without link targets, images and escapes. Only its code need be found for that, which stays verbatim. */
+function* plainTextOf(text: string): Steps<string> {
+  if (!mayHaveMarkup(text)) return text
+  const page = { text, dialect: dialectOf(text), blocks: yield* readBlocks(text) }
+  const plain = (markdown: string): string => plainOf(markdown, page.dialect)
+  return Array.from(partsOf(page, 0, text.length), (part) => textOf(page, part, plain)).join("")
+}
+
+/** Each item's plain text, if together they fit. Most searches end here. */
+function* wholeTexts(
+  items: ReadonlyArray<Texted>,
   { maxTokens, maxTokensPerPage = maxTokens }: Limits,
-): Array<string> | undefined {
+): Steps<Array<string> | undefined> {
+  const sources = items.map(({ text }) => withoutInlineData(text))
   // Not even a page of long links shrinks from more.
-  if (sources.reduce((sum, { text }) => sum + text.length, 0) > 12 * maxTokens + 2000) return undefined
+  if (sources.reduce((sum, text) => sum + text.length, 0) > 12 * maxTokens + 2000) return undefined
   const texts: Array<string> = []
   let left = maxTokens
   for (const source of sources) {
-    const plain = (markdown: string): string => plainOf(markdown, source.dialect)
-    const text = Array.from(partsOf(source, 0, source.text.length), (part) => textOf(source, part, plain)).join("")
+    const text = yield* plainTextOf(source)
     const tokens = estimateTokens(text)
     if (!(tokens <= Math.min(left, maxTokensPerPage))) return undefined
     left -= tokens
@@ -45,13 +54,13 @@ export function* cutTexts(
   asks: ReadonlyArray<Ask>,
   limits: Limits,
   mayStayWhole = true,
-): Steps<{ texts: ReadonlyArray<string>; isWhole: boolean; fits: ReadonlyArray<Fit> }> {
+): Steps<{ texts: ReadonlyArray<string>; isWhole: boolean; qualities: ReadonlyArray<MatchQuality> }> {
+  const whole = mayStayWhole ? yield* wholeTexts(items, limits) : undefined
+  if (whole !== undefined) return { texts: whole, isWhole: true, qualities: [] }
   const sources: Array<Source> = []
   for (const item of items) sources.push(yield* sourceOf(item))
-  const whole = mayStayWhole ? wholeTexts(sources, limits) : undefined
-  if (whole !== undefined) return { texts: whole, isWhole: true, fits: [] }
-  const { excerpts, fits } = yield* selectPassages(sources, asks, limits)
-  return { texts: excerpts.map(({ text }) => text), isWhole: false, fits }
+  const { excerpts, qualities } = yield* selectPassages(sources, asks, limits)
+  return { texts: excerpts.map(({ text }) => text), isWhole: false, qualities }
 }
 
 /** The same items, with the passages of their texts that best answer `words` within one shared budget. */

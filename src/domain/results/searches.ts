@@ -3,7 +3,7 @@ import { quote } from "../text/mask.ts"
 import { estimateTokens } from "../text/tokens.ts"
 import { pageIdentity } from "../text/url.ts"
 import { cutTexts, shareBudget } from "./cut.ts"
-import type { Fit } from "./passages/fit.ts"
+import type { MatchQuality } from "./passages/quality.ts"
 import { GAP } from "./passages/write.ts"
 import type { Found, SearchResult } from "./results.ts"
 
@@ -32,13 +32,13 @@ const HEADER_SHARE = 0.25
 const headerTokensOf = ({ url, title = "" }: SearchResult): number => estimateTokens(`[10] ${url} ${title}\n`)
 const sum = (numbers: ReadonlyArray<number>): number => numbers.reduce((a, b) => a + b, 0)
 
-function noteOn({ words, results }: UncutSearch, fit: Fit | undefined): Array<string> {
-  if (fit === undefined || words === "" || results.length === 0) return []
-  if (fit.otherScript && fit.strength !== "good")
+function noteOn({ words, results }: UncutSearch, quality: MatchQuality | undefined): Array<string> {
+  if (quality === undefined || words === "" || results.length === 0) return []
+  if (quality.otherScript && quality.strength !== "good")
     return [
       `The results are not in the script of ${quote(words)}, so their passages may miss the answer; ask in their language.`,
     ]
-  return fit.strength === "none"
+  return quality.strength === "none"
     ? [`No result's text has the words of ${quote(words)}, so their beginnings are shown.`]
     : []
 }
@@ -55,9 +55,9 @@ function* cutApart(
   for (const [at, search] of uncut.entries()) {
     const { query, words, results } = search
     const limits = { maxTokens: shares[at]!, maxTokensPerPage: maxTokensPerResult || undefined }
-    const { texts, fits } = yield* cutTexts(results, [{ words, sources: [...results.keys()] }], limits)
+    const { texts, qualities } = yield* cutTexts(results, [{ words, sources: [...results.keys()] }], limits)
     cut.searches.push({ query, results: results.map((result, index) => ({ ...result, text: texts[index]! })) })
-    cut.notes.push(...noteOn(search, fits[0]))
+    cut.notes.push(...noteOn(search, qualities[0]))
   }
   return cut
 }
@@ -83,7 +83,7 @@ function* cutTogether(
   const asks = uncut.map(({ words, results }) => ({ words, sources: results.map(numberOf) }))
   const headers = { tokens: extracts.map(headerTokensOf), maxTokens: HEADER_SHARE * maxTokens }
   const mayStayWhole = sum(headers.tokens) <= 2 * headers.maxTokens && new Set(identities).size === identities.length
-  const { texts, fits } = yield* cutTexts(
+  const { texts, qualities } = yield* cutTexts(
     extracts,
     asks,
     { maxTokens, maxTokensPerPage: maxTokensPerResult || undefined, headers },
@@ -119,7 +119,7 @@ function* cutTogether(
       }),
     })),
     notes: [
-      ...uncut.flatMap((search, at) => noteOn(search, fits[at])),
+      ...uncut.flatMap((search, at) => noteOn(search, qualities[at])),
       ...(leftOut > 0
         ? [`${leftOut} more results did not fit the budget; a query sent alone lists all of its own.`]
         : []),

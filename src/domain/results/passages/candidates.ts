@@ -1,8 +1,10 @@
+import { isContent } from "../../markdown/structure.ts"
+import { TITLE_SHARE } from "./features/coverage.ts"
 import { highest } from "./features/features.ts"
-import type { Fit } from "./fit.ts"
+import type { MatchQuality } from "./quality.ts"
 import { PROPER } from "./matches.ts"
 import type { Ranking } from "./rank.ts"
-import { isFrame, type Unit } from "./units.ts"
+import type { Unit } from "./units.ts"
 
 /** A unit that is worth showing. */
 export interface Candidate {
@@ -56,7 +58,7 @@ function withoutRepeats(
 export function likelyUnits(
   units: ReadonlyArray<Unit>,
   ranking: Ranking,
-  fit: Fit,
+  quality: MatchQuality,
   cost: (unit: number) => number,
   maxTokens: number,
   usualTokens: number,
@@ -70,10 +72,15 @@ export function likelyUnits(
   const worthwhile = reference * WORTHWHILE_CHANCE.reference + (1 - reference) * WORTHWHILE_CHANCE.other
   const floor = Math.max(
     Math.min(worthwhile / usualTokens, best * NEAR_BEST),
-    fit.isComplete ? reference * best * FAR_FROM_BEST : 0,
+    quality.isComplete ? reference * best * FAR_FROM_BEST : 0,
   )
+  const { own, section, title } = ranking.features
+  // An article's opening may answer in words of its own. A manual's does not.
+  const isStray = (unit: number): boolean =>
+    reference === 1 && quality.isComplete && own[unit] === 0 && section[unit]! < TITLE_SHARE * title[unit]! + 1e-4
   const worthShowing = likely.filter(
-    ({ merit }, place) => merit >= floor || (place < RUNNERS_UP.count && merit >= best * RUNNERS_UP.share),
+    ({ unit, merit }, place) =>
+      !isStray(unit) && (merit >= floor || (place < RUNNERS_UP.count && merit >= best * RUNNERS_UP.share)),
   )
   return withoutRepeats(worthShowing, ranking)
 }
@@ -82,12 +89,12 @@ export function likelyUnits(
 export function startsOf(units: ReadonlyArray<Unit>, maxTokens: number): Array<Candidate> {
   const starts: Array<Candidate> = []
   const hasText = new Set<number>()
-  for (const { page, block } of units) if (block.kind !== "menu" && !isFrame(block)) hasText.add(page)
+  for (const { page, block } of units) if (isContent(block)) hasText.add(page)
   const pagesWith = new Map<string, Set<number>>()
   let depth = 0
   for (const [unit, { page, block, plain, tokens }] of units.entries()) {
     if (units[unit - 1]?.page !== page) depth = 0
-    if (depth > maxTokens || (hasText.has(page) && (block.kind === "menu" || isFrame(block)))) continue
+    if (depth > maxTokens || (hasText.has(page) && !isContent(block))) continue
     starts.push({ unit, merit: 1e-4 / (depth + 10) / (1 + page / RANKS_TO_HALF_SHARE) })
     pagesWith.set(plain, (pagesWith.get(plain) ?? new Set<number>()).add(page))
     depth += tokens

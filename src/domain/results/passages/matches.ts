@@ -24,6 +24,7 @@ export const HASHES = 1 << 14
 /** Set in the hash of a number, or of a capitalised word inside a sentence: the usual answers to questions of fact. */
 export const PROPER = HASHES >> 1
 
+const UNDERSCORE = 95
 const NO_TERMS: ReadonlyArray<number> = []
 
 const isLower = (code: number): boolean => code >= 97 && code <= 122
@@ -72,7 +73,9 @@ function* findWords(
     for (let at = 0; at < text.length;) {
       let code = text.charCodeAt(at)
       if (!isWordCharacter(code)) {
-        wordStart = ++at
+        // `NULL_GLOB` is also one word, which `nullglob` and `nullGlob` match.
+        if (code !== UNDERSCORE || wordStart === at) wordStart = at + 1
+        at++
         if (!isUnspaced(code)) continue
         const before = at > 1 ? text.charCodeAt(at - 2) : 0
         const mayMatch = characters[code & 1023] === 1

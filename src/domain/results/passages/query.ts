@@ -57,7 +57,7 @@ export function isWordCharacter(code: number): boolean {
 }
 
 function fold(word: string): string {
-  const lower = word.slice(0, MAX_WORD_CHARS).toLowerCase()
+  const lower = word.slice(0, MAX_WORD_CHARS).toLowerCase().replaceAll("_", "")
   return /^\w*$/.test(lower) ? lower : lower.normalize("NFD").replace(/[\u0300-\u036f]/g, "")
 }
 
@@ -71,14 +71,17 @@ export function keysOf(word: string): Array<string> {
 }
 
 /** The words of an identifier such as `maxSockets`. */
-export const partsOf = (word: string): Array<string> => word.split(/(?<=[a-z])(?=[A-Z])/)
+const wordsOf = (word: string): Array<string> => word.split(/(?<=[a-z])(?=[A-Z])/)
 
 const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")
 
+const SYMBOL = /[-<>=|&#@?!~^+]/
+
 /** Matches `--ff` but not `--ff-only`, and `->` but not `->>`. Case tells short flags apart, as `-s` from `-S`. */
 function literalPattern(literal: string): RegExp {
+  // Beside any other symbol, an asterisk is emphasis.
   const edge = (character: string): string =>
-    /\w/.test(character) ? String.raw`[\w-]` : /[-<>=|&#@?!~^*+]/.test(character) ? "[-<>=|&#@?!~^*+]" : "[^^]&"
+    /\w/.test(character) ? "[\\w-]" : character === "*" ? "[*=]" : SYMBOL.test(character) ? SYMBOL.source : "(?!)"
   const before = literal.startsWith("-") ? String.raw`[\w-]` : edge(literal[0]!)
   // In a table, a bar is escaped.
   const spelling = escaped(literal).replaceAll("\\|", String.raw`\\?\|`)
@@ -141,7 +144,7 @@ function read(text: string, searched: string, stopWords: ReadonlySet<string>): Q
       }
       continue
     }
-    const parts = partsOf(word)
+    const parts = wordsOf(word)
     if (parts.length > 1) add(byKey, keysOf(word)[0]!, { word, kind: "word", weight: 0.5 })
     for (const part of parts.filter((each) => !stopWords.has(each.toLowerCase()))) {
       const [stem, prefix] = keysOf(part)

@@ -1,4 +1,4 @@
-import { isName } from "../../markdown/structure.ts"
+import { isContent, isFrame, isName } from "../../markdown/structure.ts"
 import { pacer, type Steps } from "../../steps.ts"
 import { addAgreement } from "./features/agreement.ts"
 import { addCoverage } from "./features/coverage.ts"
@@ -7,7 +7,7 @@ import { addTraits } from "./features/traits.ts"
 import { WEIGHTS } from "./features/weights.ts"
 import { findMatches, type Matches } from "./matches.ts"
 import { type Query, readQuery } from "./query.ts"
-import { isFrame, NONE, type Unit } from "./units.ts"
+import { NONE, type Unit } from "./units.ts"
 
 /** How far the pages are reference, articles, or other Chinese text: the mix in which each feature's weights apply. */
 export type Genres = readonly [reference: number, articles: number, chinese: number]
@@ -59,7 +59,7 @@ function definitionAt(units: ReadonlyArray<Unit>, holder: number, pattern: RegEx
   }
   const text: Array<number> = []
   for (let unit = holder + 1; isName(block) && units[unit]?.name === holder && text.length < DEFINITION_UNITS; unit++) {
-    if (!isFrame(units[unit]!.block) && units[unit]!.block.kind !== "menu") text.push(unit)
+    if (isContent(units[unit]!.block)) text.push(unit)
   }
   return text
 }
@@ -85,11 +85,8 @@ function* chancesOf(units: ReadonlyArray<Unit>, features: Features, genres: Genr
   const scores = new Float32Array(units.length)
   const pauseIsDue = pacer()
   for (const name of FEATURES) {
-    addWeighted(
-      scores,
-      features[name],
-      genres.reduce((sum, share, genre) => sum + share * WEIGHTS[name][genre]!, 0),
-    )
+    const weight = genres.reduce((sum, share, genre) => sum + share * WEIGHTS[name][genre]!, 0)
+    addWeighted(scores, features[name], weight)
     if (pauseIsDue(scores.length)) yield
   }
   const isOnlyInMenus = !units.some(({ block }, unit) => block.kind !== "menu" && features.own[unit]! > 0)

@@ -1,7 +1,7 @@
-import type { Structure } from "../../markdown/structure.ts"
+import { leadsIn, type Structure } from "../../markdown/structure.ts"
 import { pacer, type Steps } from "../../steps.ts"
 import { bestFirst, type Candidate, likelyUnits, startsOf } from "./candidates.ts"
-import { type Fit, fitOf } from "./fit.ts"
+import { type MatchQuality, qualityOf } from "./quality.ts"
 import { rank } from "./rank.ts"
 import { type Limits, Selection } from "./selection.ts"
 import { NONE, splitIntoUnits, type Unit } from "./units.ts"
@@ -30,11 +30,13 @@ export interface Selected {
   /** One for each source, perhaps empty. */
   readonly excerpts: ReadonlyArray<Excerpt>
   /** One for each ask. */
-  readonly fits: ReadonlyArray<Fit>
+  readonly qualities: ReadonlyArray<MatchQuality>
 }
 
 /** What a start needs to say what its page is about. */
 const START_TOKENS = 120
+
+const SHORT_EXAMPLE_TOKENS = 30
 
 /** The units of some pages, numbered as if there were no others, and the number that each has among all. */
 function unitsOf(
@@ -65,25 +67,25 @@ function* candidatesFor(
   pages: ReadonlyArray<Source>,
   cost: (unit: number) => number,
   { maxTokens, tokensIfWeak, usualTokens = maxTokens }: SelectOptions,
-): Steps<{ candidates: Array<Candidate>; fit: Fit }> {
+): Steps<{ candidates: Array<Candidate>; quality: MatchQuality }> {
   const { units, place } = unitsOf(all, sources, pages.length)
   const ranking = yield* rank(
     units,
     sources.map((page) => pages[page]!.title),
     words,
   )
-  const fit = yield* fitOf(units, ranking)
+  const quality = yield* qualityOf(units, ranking)
   const { own, name } = ranking.features
   // On a short budget for a weak match, there is no room for guesses.
   const isGuess = ({ unit }: Candidate): boolean =>
-    fit.strength === "weak" && tokensIfWeak !== undefined && own[unit]! + name[unit]! === 0
+    quality.strength === "weak" && tokensIfWeak !== undefined && own[unit]! + name[unit]! === 0
   const candidates =
-    fit.strength === "none"
+    quality.strength === "none"
       ? startsOf(units, words === "" ? maxTokens : START_TOKENS).sort(bestFirst)
-      : likelyUnits(units, ranking, fit, (unit) => cost(place(unit)), maxTokens, usualTokens).filter(
+      : likelyUnits(units, ranking, quality, (unit) => cost(place(unit)), maxTokens, usualTokens).filter(
           (each) => !isGuess(each),
         )
-  return { candidates: candidates.map(({ unit, merit }) => ({ unit: place(unit), merit })), fit }
+  return { candidates: candidates.map(({ unit, merit }) => ({ unit: place(unit), merit })), quality }
 }
 
 /**
@@ -98,7 +100,7 @@ export function* selectPassages(
   const maxTokens = options.maxTokens >= 1 ? options.maxTokens : 0
   const units = yield* splitIntoUnits(pages, Math.min(maxTokens, options.maxTokensPerPage ?? Infinity))
   const empty = new Selection(pages, units, options)
-  const found: Array<{ candidates: Array<Candidate>; fit: Fit }> = []
+  const found: Array<{ candidates: Array<Candidate>; quality: MatchQuality }> = []
   for (const ask of asks)
     found.push(
       yield* candidatesFor(ask, units, pages, (unit) => empty.cost(unit), {
@@ -106,8 +108,8 @@ export function* selectPassages(
         maxTokens: maxTokens / asks.length,
       }),
     )
-  const fits = found.map(({ fit }) => fit)
-  const isWeak = fits.every(({ strength }) => strength !== "good")
+  const qualities = found.map(({ quality }) => quality)
+  const isWeak = qualities.every(({ strength }) => strength !== "good")
   const selection = new Selection(pages, units, {
     ...options,
     maxTokens: Math.min(maxTokens, (isWeak && options.tokensIfWeak) || Infinity),
@@ -118,15 +120,19 @@ export function* selectPassages(
   for (const list of lists) list.some(({ unit }) => selection.repeats(unit) || selection.take(unit, true))
   const pauseIsDue = pacer()
   const ordered = lists.flat().sort(bestFirst)
+  const takeExample = (unit: number, maxTokens: number): void => {
+    const next = units[unit + 1]
+    const { page, block, plain } = units[unit]!
+    if (block.kind !== "prose" || next?.page !== page || !selection.has(unit) || !leadsIn(plain)) return
+    // In plain text an example has no fences.
+    if (/code|prose/.test(next.block.kind) && next.tokens <= maxTokens) selection.take(unit + 1, false)
+  }
+  // "For example:" gets a short example at once, and a long one if there is room left.
   for (const { unit } of ordered) {
     if (!selection.repeats(unit)) selection.take(unit, false)
+    takeExample(unit, SHORT_EXAMPLE_TOKENS)
     if (pauseIsDue(100)) yield
   }
-  // "For example:" gets its example, if there is room left.
-  for (const { unit } of ordered) {
-    const next = units[unit + 1]
-    const leadsIn = next?.needs === unit && next.block.kind === "code" && units[unit]!.block.kind === "prose"
-    if (leadsIn && selection.has(unit)) selection.take(unit + 1, false)
-  }
-  return { excerpts: selection.write(), fits }
+  for (const { unit } of ordered) takeExample(unit, Infinity)
+  return { excerpts: selection.write(), qualities }
 }

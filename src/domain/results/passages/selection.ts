@@ -78,7 +78,9 @@ export class Selection {
     const taken: Array<number> = []
     for (let at = index; at !== NONE && !this.has(at); at = this.#units[at]!.needs) taken.unshift(at)
     const linked = taken.map((at) => this.#withLinks(at))
-    const extra = linked.reduce((sum, text, at) => sum + tokensIn(text) - this.#units[taken[at]!]!.tokens, 0)
+    const extra = this.#limits.links
+      ? linked.reduce((sum, text, at) => sum + tokensIn(text) - this.#units[taken[at]!]!.tokens, 0)
+      : 0
     // A passage does without its links rather than be lost.
     const hasRoom = cost + extra <= room
     if (hasRoom) cost += extra
@@ -120,6 +122,6 @@ export class Selection {
 
   #wording(index: number): string {
     const { plain, needs } = this.#units[index]!
-    return `${this.#units[needs]?.plain.trim() ?? ""}\n${plain.trim()}`
+    return `${needs === NONE ? "" : this.#units[needs]!.plain.trim()}\n${plain.trim()}`
   }
 }

@@ -1,6 +1,6 @@
 import { type Block, lineEnd } from "../../markdown/blocks.ts"
 import { type Dialect, plainOf } from "../../markdown/inline.ts"
-import { isName, type Structure } from "../../markdown/structure.ts"
+import { isFrame, isName, type Structure } from "../../markdown/structure.ts"
 import { pacer, type Steps } from "../../steps.ts"
 import { tokensIn } from "../../text/tokens.ts"
 import { clausesOf, codePiecesOf, sentencesOf } from "./pieces.ts"
@@ -46,19 +46,13 @@ export function fencesOf(text: string, { start, end }: Block): { opening: string
   return { opening: firstLine, closing: /^[\s>]*(?:`{3,}|~{3,})\s*$/.test(lastLine) ? lastLine : "" }
 }
 
-/** Names and a table's header are shown only for the sake of the text that they own. */
-export const isFrame = ({ kind }: Block): boolean =>
-  kind === "heading" || kind === "term" || kind === "caption" || kind === "header"
-
-/** Without the padding that lines up a table's cells or a list's items. */
-export const withoutPadding = (source: string, { kind }: Block): string =>
-  kind === "row" || kind === "header"
-    ? source.replace(/ {2,}/g, " ").replace(/(?<=[|: ]---)-+(?=[|: ])/g, "")
-    : kind === "item" || kind === "menu"
-      ? source.replace(/^( *(?:[-*+]|\d+\.)) {2,}/, "$1 ")
-      : kind === "caption"
-        ? source.replace(/^#+ /, "")
-        : source
+/** Without the padding that lines up a table's cells or a list's items, or that parts a term's names. */
+export function withoutPadding(source: string, { kind }: Block): string {
+  if (kind === "row" || kind === "header") return source.replace(/ {2,}/g, " ").replace(/(?<=[|: ]---)-+(?=[|: ])/g, "")
+  if (kind === "item" || kind === "menu") return source.replace(/^( *(?:[-*+]|\d+\.)) {2,}/, "$1 ")
+  if (kind === "term") return source.replace(/\n[ \t\r]*\n/g, "\n")
+  return kind === "caption" ? source.replace(/^#+ /, "") : source
+}
 
 /** Adds the next span of a block as a unit, unless it is longer than `limit`. */
 type Add = (source: string, needs: number, limit?: number) => boolean

@@ -1,5 +1,6 @@
+import { isFrame } from "../../markdown/structure.ts"
 import type { PassagePlace } from "../results.ts"
-import { fencesOf, isFrame, type Unit } from "./units.ts"
+import { fencesOf, type Unit } from "./units.ts"
 
 /** Stands where text was left out. */
 export const GAP = "…"
@@ -19,12 +20,13 @@ function writeBlock(
 ): string {
   const { block } = units[kept[0]!]!
   const space = block.kind === "code" ? "\n" : " "
-  let text = units[kept[0]! - 1]?.block === block ? GAP + space : ""
+  let text = kept[0]! > 0 && units[kept[0]! - 1]!.block === block ? GAP + space : ""
   for (const [at, index] of kept.entries()) {
     const isCut = kept[at + 1] !== index + 1 && units[index + 1]?.block === block
     text += isCut ? shown.get(index)!.trimEnd() + space + GAP + space : shown.get(index)!
   }
-  const opening = block.kind === "code" ? fencesOf(page, block).opening : ""
+  if (block.kind !== "code") return text.trimEnd()
+  const { opening } = fencesOf(page, block)
   const closing = opening.replace(
     /^(.*?)([`~]{3,})[^]*/,
     (_, margin: string, fence: string) => `\n${margin.replace(/[^>]/g, " ")}${fence}`,
@@ -47,9 +49,9 @@ export function writeExcerpt(
   let previousLast: number | undefined
   for (let at = 0, next = 0; at < kept.length; at = next) {
     const { block, page: number, start } = units[kept[at]!]!
-    while (units[kept[next] ?? -1]?.block === block) next++
+    while (next < kept.length && units[kept[next]!]!.block === block) next++
     let [first, last] = [kept[at]!, kept[next - 1]!]
-    while (units[first - 1]?.block === block) first--
+    while (first > 0 && units[first - 1]!.block === block) first--
     while (units[last + 1]?.block === block) last++
     const isApart = previousLast !== first - 1 && units[first - 1]?.page === number
     if (isApart) unplaced ??= text.length

@@ -9,7 +9,7 @@ import type { Features } from "./features.ts"
 const FADE = { inBlock: 0.7, betweenBlocks: 0.45, fromOwner: 0.7 }
 
 /** A word of a page's title or address says which page is meant, more than which part: it is nearly true of all parts. */
-const TITLE_SHARE = 0.9
+export const TITLE_SHARE = 0.9
 
 /** The parts of a longer block have little to do with each other. */
 const MAX_BLOCK_TOKENS = { code: 160, text: 400 }

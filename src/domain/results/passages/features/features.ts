@@ -41,14 +41,12 @@ export function emptyFeatures(units: number): Features {
 
 /** The indexes of the `count` highest values above zero, in ascending order. */
 export function highest(values: Float32Array, count: number): Array<number> {
-  const best = (indexes: Array<number>): Array<number> =>
-    indexes.sort((a, b) => values[b]! - values[a]!).slice(0, count)
-  let kept: Array<number> = []
-  let bar = 0
+  const bar = values.length > count ? values.toSorted()[values.length - count]! : 0
+  let ties = count
+  for (const value of values) if (value > bar) ties--
+  const kept: Array<number> = []
   for (let index = 0; index < values.length; index++) {
-    if (values[index]! <= bar || kept.push(index) < 4 * count) continue
-    kept = best(kept)
-    bar = values[kept.at(-1)!]!
+    if (values[index]! > bar || (bar > 0 && values[index] === bar && ties-- > 0)) kept.push(index)
   }
-  return kept.length > count ? best(kept).sort((a, b) => a - b) : kept.sort((a, b) => a - b)
+  return kept
 }

@@ -1,7 +1,8 @@
+import { isContent } from "../../../markdown/structure.ts"
 import { pacer, type Steps } from "../../../steps.ts"
 import { type Matches, PROPER } from "../matches.ts"
 import type { Query } from "../query.ts"
-import { isFrame, NONE, type Unit } from "../units.ts"
+import { NONE, type Unit } from "../units.ts"
 import type { Features } from "./features.ts"
 
 const ASKS_FOR_NUMBER =
@@ -57,7 +58,7 @@ export function* addTraits(
       f.depthInName[index] = depthOf(underName[name]!)
     }
     if (pauseIsDue(50)) yield
-    if (block.kind === "menu" || isFrame(block)) continue
+    if (!isContent(block)) continue
     if (name !== NONE) underName[name]! += tokens
     inPage += tokens
   }

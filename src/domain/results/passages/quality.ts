@@ -4,7 +4,7 @@ import type { Ranking } from "./rank.ts"
 import { NONE, type Unit } from "./units.ts"
 
 /** How well some pages match a query. */
-export interface Fit {
+export interface MatchQuality {
   /** "weak" is when no paragraph or section has much of the query, as when its words occur only by chance. */
   readonly strength: "none" | "weak" | "good"
   /** One section has all of the query. */
@@ -38,7 +38,7 @@ function isInOtherScript(units: ReadonlyArray<Unit>, words: string): boolean {
   return asked[script]! > 0 && held[script]! < (script === 0 ? 0.2 : 0.02) * held.reduce((sum, each) => sum + each)
 }
 
-export function* fitOf(units: ReadonlyArray<Unit>, { query, matches, titles }: Ranking): Steps<Fit> {
+export function* qualityOf(units: ReadonlyArray<Unit>, { query, matches, titles }: Ranking): Steps<MatchQuality> {
   const pauseIsDue = pacer()
   const inBlock = new Map<unknown, number>()
   const inSection = new Map<unknown, number>()
