@@ -145,3 +145,28 @@ describe("the user's own backends", () => {
     }).pipe(run([a, b]))
   })
 })
+
+describe("the note on a keyless vendor", () => {
+  const notesOf = (own, free, settings?, variables?) =>
+    Effect.map(searched(), ({ notes }) => notes).pipe(run([own, keyless("free", free)], settings, variables))
+
+  it.effect("is given even if the user's own backend answers first in the end", () =>
+    Effect.map(notesOf(keyed("a", slow(5500, found)), hang), (notes) =>
+      expect(notes).toEqual(["Asked keyless free, since a had not answered yet."]),
+    ),
+  )
+
+  it.effect.each([{ use: ["a", "free"] }, { backends: { a: { enabled: true } } }])(
+    "is given when %j names a backend whose key is missing",
+    (settings) =>
+      Effect.map(notesOf(keyed("a", found), found, settings, {}), (notes) =>
+        expect(notes).toEqual(["Asked keyless free, since a has no API key."]),
+      ),
+  )
+
+  it.effect("is not given for one missing key of a pool that answers", () =>
+    Effect.map(notesOf(keyed("a", found), found, { backends: { a: { apiKey: ["$A", "$GONE"] } } }), (notes) =>
+      expect(notes).toEqual([expect.stringMatching(/^One of a's keys is left out: .*GONE is not set/)]),
+    ),
+  )
+})

@@ -70,9 +70,14 @@ export const failoverNotes = (
   asked: ReadonlyArray<Route>,
 ): Array<string> => {
   const toFix = failures.filter(({ refusal: { kind } }) => kind === "auth" || kind === "quota")
-  const notes = [...unusable.filter(({ detail }) => detail !== undefined), ...errorsOf(toFix, routes)].map(
-    ({ message }) => message,
-  )
+  const noteOf = (error: BackendError): string =>
+    routes.some(({ backend, key }) => backend.id === error.backend && key !== undefined)
+      ? `One of ${error.backend}'s keys is left out: ${error.detail}. ${error.cure}`
+      : error.message
+  const notes = [
+    ...unusable.filter(({ detail }) => detail !== undefined).map(noteOf),
+    ...errorsOf(toFix, routes).map(({ message }) => message),
+  ]
 
   const keyless = routes.filter((route) => route.keyless && asked.includes(route))
   const ahead = routes.slice(
@@ -83,7 +88,17 @@ export const failoverNotes = (
     ),
   )
   const passedOver = failures.filter(({ route }) => ahead.includes(route) && isOwn(route) && !route.keyless)
-  const reasons = [...new Set([...passedOver.map(reasonOf), ...idleKeys])]
+  // One that answered in the end has no failure, but the fallback has seen the query all the same.
+  const late = keyless.some(({ fallback }) => fallback)
+    ? asked.filter((route) => isOwn(route) && !route.keyless && !failures.some((each) => each.route === route))
+    : []
+  const reasons = [
+    ...new Set([
+      ...passedOver.map(reasonOf),
+      ...late.map(({ backend }) => `${backend.id} had not answered yet`),
+      ...idleKeys,
+    ]),
+  ]
   if (keyless.length === 0 || reasons.length === 0) return notes
   return [
     ...notes,

@@ -34,7 +34,7 @@ export const makeMerge = Effect.fnUntraced(function* (race: Race): Effect.fn.Ret
     const [candidates, now] = [yield* health.of(routes), yield* Clock.currentTimeMillis]
     const groups = mergedGroups(candidates, job.policy, now)
     if (groups.length < 2) {
-      yield* calls.note("merge found only one backend to ask. Name more in use, or give another a key.")
+      yield* calls.note("merge found only one backend that is ready. Name more in use, or give another a key.")
       return [yield* race(job, routes, elapsed)]
     }
 
@@ -74,7 +74,7 @@ export const makeMerge = Effect.fnUntraced(function* (race: Race): Effect.fn.Ret
     const isAbsent = ({ reply, failures }: Finish<unknown>): boolean =>
       !reply && !failures.some(({ refusal }) => refusal.reason === "over-budget")
     const absent = groups.flatMap(([{ backend }], index) => (isAbsent(finishes[index]!) ? [backend.id] : []))
-    if (absent.length > 0) yield* calls.note(`Merged without ${absent.join(" and ")}, which gave no answer in time.`)
+    if (absent.length > 0) yield* calls.note(`Merged without ${absent.join(" and ")}, which gave no answer.`)
     return [...finishes, rest]
   })
 })

@@ -53,7 +53,8 @@ const shareOf = (
       detail: problems.join("; ") || undefined,
       cure: cure ?? keyCure(backend, keyPlaceOf(backend, policy)),
     })
-    return Effect.succeed({ routes, unusable, idleKeys: problems.length > 0 ? [`a key of ${id} cannot be used`] : [] })
+    const why = problems.length > 0 ? `a key of ${id} cannot be used` : `${id} has no API key`
+    return Effect.succeed({ routes, unusable, idleKeys: [why] })
   })
 
 /** A fault in one backend's code must not keep the next from answering. */
