@@ -74,10 +74,10 @@ export function likelyUnits(
     Math.min(worthwhile / usualTokens, best * NEAR_BEST),
     quality.isComplete ? reference * best * FAR_FROM_BEST : 0,
   )
-  const { own, section, title } = ranking.features
-  // An article's opening may answer in words of its own. A manual's does not.
+  const { own, near, block, title } = ranking.features
+  // An article may answer far from the query's words, as in its opening. Reference does not.
   const isStray = (unit: number): boolean =>
-    reference === 1 && quality.isComplete && own[unit] === 0 && section[unit]! < TITLE_SHARE * title[unit]! + 1e-4
+    reference === 1 && own[unit] === 0 && Math.max(near[unit]!, block[unit]!) < TITLE_SHARE * title[unit]! + 1e-4
   const worthShowing = likely.filter(
     ({ unit, merit }, place) =>
       !isStray(unit) && (merit >= floor || (place < RUNNERS_UP.count && merit >= best * RUNNERS_UP.share)),
