@@ -32,6 +32,16 @@ describe("the provider searchlayer", () => {
     expect(await advice(["exa"])).toContain("Set EXA_API_KEY or exaApiKey")
   })
 
+  it.each([
+    { includeDomains: [""] },
+    { excludeDomains: ["ads.example", ""] },
+    { backends: { direct: { privateHosts: [""] } } },
+    { backends: { direct: {}, deepseek: { baseUrl: "" } }, searxngBaseUrl: "", braveApiKey: "" },
+    { budget: {}, audit: null, store: "" },
+  ])("searches on while the form has left a blank: %j", async (blank) => {
+    expect(await hostWith(blank).search("searchlayer", { query: "q" })).toHaveProperty("results.0.url")
+  })
+
   it("honours the host's filter arguments", async () => {
     const host = hostWith({ use: ["tavily"] })
     const filters = { domain_filter: ["example.com", "-ads.example.com"], country: "de", search_lang: "fr" }

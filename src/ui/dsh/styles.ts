@@ -94,7 +94,7 @@ export const styles = `
 .sl-totals .sl-card:nth-child(n + 5) { grid-column: span 2 }
 .sl-totals dt { font-size: 12px; line-height: 18px; color: var(--faint) }
 .sl-totals dd { font-size: 18px; line-height: 24px; font-weight: 500 }
-.sl-totals small { display: inline-block }
+.sl-totals small { display: block }
 .sl-table { width: 100%; border-collapse: collapse; font-size: 12px; line-height: 18px; font-variant-numeric: tabular-nums }
 .sl-table :is(th, td) { padding: 5px 0; text-align: right; font-weight: 400 }
 .sl-table thead { color: var(--faint) }

@@ -87,7 +87,7 @@ export const zh: typeof en = {
   "usage.failures": "失败",
   "usage.cacheHits": "缓存命中",
   "usage.costUsd": "费用",
-  "usage.unanswered": "{count} 次未成功",
+  "usage.unanswered": "其中 {count} 次未成功",
   "usage.today": "今日支出",
   "usage.month": "本月支出",
   "usage.cap": "上限 {cap}",
@@ -150,7 +150,7 @@ export const zh: typeof en = {
 
   "keys.title": "添加、更换或删除密钥",
   "keys.inForm":
-    "打开“设置 → 插件 → searchlayer web search → 设置 → Keys”。已保存的密钥是只读的，请先在该行的 ⋮ 菜单中重置，再输入新密钥。backends 下的密钥可在“Each backend”的自定义条目中单独删除。",
+    "打开“设置 → 插件 → searchlayer web search → 设置 → Keys”。已保存的密钥是只读的，请先在该行的 ⋮ 菜单中选择“重置值”，再输入新密钥。backends 下的密钥可在“Each backend”的“自定义条目”中单独删除。",
   "keys.inTerminal": "也可以在终端运行下面的命令（换成相应的密钥名；删除请用 config unset）：",
   provider: "提供方",
   "provider.unpinned": "未固定",
