@@ -88,6 +88,18 @@ describe("who sees the query", () => {
     }).pipe(run)
   })
 
+  it.effect.each([
+    ["one 503", [reply(503), ok], ["brave"]],
+    ["a 429 for a second", [reply(429, 0, { "retry-after": "1" }), ok], ["brave"]],
+    ["a reply in 2.5 s", [reply(200, 2500)], ["brave"]],
+    ["two failures", [reply(503)], ["brave", "tavily"]],
+    ["no reply", [() => Effect.never], ["brave", "tavily"]],
+  ])("after %s from a key in the settings, a stray one is spent only if it must be", ([, brave, vendors]) => {
+    const settings = { backends: { brave: { apiKey: KEY } } }
+    const { run, asked } = world({ settings, env: { TAVILY_API_KEY: KEY }, replies: { brave } })
+    return Effect.map(searched(), ({ notes }) => expect([asked(), notes]).toEqual([vendors, []])).pipe(run)
+  })
+
   it.effect.each([{}, { apiKey: "" }, { apiKey: [] }, { timeoutSeconds: 5 }])(
     "the block %j names no backend",
     (exa) => {

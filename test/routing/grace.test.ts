@@ -20,7 +20,7 @@ describe("the user's own backends", () => {
           notes: [expect.stringContaining("a timed out: no reply in 5.2 s")],
         })
         for (const backend of own) expect(timesOf(backend)[0]).toBeLessThan(5000)
-        const later = yield* Effect.forEach(Array(6), () => searched())
+        const later = yield* Effect.forEach(Array(3), () => searched())
         expect(Math.max(...later.map(({ tookMs }) => tookMs))).toBeLessThanOrEqual(5200)
         expect(later.at(-1)).toMatchObject({ path: ["free ok"], tookMs: 200 })
       }).pipe(run([...own, free], { hedge }))

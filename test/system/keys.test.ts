@@ -7,9 +7,10 @@ import { type Behaviour, disconnect, hang, startUpstream, status } from "../supp
 const up = await startUpstream()
 afterAll(up.close)
 
+const vendors = builtInBackends.filter(({ direct }) => !direct)
 const MARK = "plantedsecret"
 const backends = Object.fromEntries(
-  builtInBackends.map(({ id }, index) => {
+  vendors.map(({ id }, index) => {
     const apiKey = [`${MARK}-literal-${id}`, [{ source: "env", id: "REFERENCED" }, `${MARK}-pool-${id}`], undefined][
       index % 3
     ]
@@ -18,7 +19,7 @@ const backends = Object.fromEntries(
 )
 const env = {
   ...Object.fromEntries(
-    builtInBackends.flatMap(({ id, key }) => (key?.variable ? [[key.variable, `${MARK}-found-${id}`]] : [])),
+    vendors.flatMap(({ id, key }) => (key?.variable ? [[key.variable, `${MARK}-found-${id}`]] : [])),
   ),
   REFERENCED: `${MARK}-referenced`,
   HTTPS_PROXY: `http://user:${MARK}-proxy@127.0.0.1:1`,
@@ -52,7 +53,7 @@ it.each([
   ["a hang", hang()],
 ])("no key is shown or stored after %s", async (_, behaviour) => {
   up.reset()
-  for (const { id } of builtInBackends) up.on(id, behaviour)
+  for (const { id } of vendors) up.on(id, behaviour)
   const { cli, written } = homeFor(builtCommand, { backends, timeoutSeconds: 2 })
   const shown = []
   for (const command of [
@@ -65,6 +66,6 @@ it.each([
     shown.push(await cli(command, env))
   }
   const sentTo = new Set(up.requests().flatMap(({ vendor, key }) => (key?.includes(MARK) ? [vendor] : [])))
-  expect(sentTo.size).toBe(builtInBackends.length)
+  expect(sentTo.size).toBe(vendors.length)
   expect(JSON.stringify(shown) + written()).not.toContain(MARK)
 })

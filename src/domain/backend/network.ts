@@ -1,6 +1,7 @@
 import type * as Effect from "effect/Effect"
 import type { Refusal } from "./wire.ts"
 
+/** One request, with its key already in a header. */
 export interface Outgoing {
   readonly url: string
   readonly headers: Readonly<Record<string, string>>

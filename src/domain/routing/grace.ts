@@ -9,6 +9,8 @@ export interface Grace {
   readonly nextOwnAt: number
   /** The latest that a call may wait for the pace of one of them. */
   readonly lastTurnAt: number
+  /** Until then a key that was only found is not spent, since a backend that the settings give can still answer. */
+  readonly foundKeysAt: number
   readonly mayFallBack: boolean
 }
 
@@ -39,11 +41,14 @@ export const graceOf = (race: Race): Grace => {
   const backendsIn = (among: ReadonlyArray<Candidate>): number => new Set(among.map(({ route }) => route.backend)).size
   const unasked = able.filter(({ route }) => !attempts.some((attempt) => attempt.route.backend === route.backend))
   const isOver = (startsAt !== undefined && elapsedMs >= endsAt) || able.length === 0
+  // Those not asked yet are spread over the second half.
+  const nextOwnAt = endsAt - ((ms / 2) * backendsIn(unasked)) / Math.max(1, backendsIn(own))
+  const lastTurnAt = startsAt === undefined ? deadlineMs / 2 : endsAt
   return {
     endsAt,
-    lastTurnAt: startsAt === undefined ? deadlineMs / 2 : endsAt,
-    // Those not asked yet are spread over the second half.
-    nextOwnAt: endsAt - ((ms / 2) * backendsIn(unasked)) / Math.max(1, backendsIn(own)),
+    nextOwnAt,
+    lastTurnAt,
+    foundKeysAt: able.every(({ route }) => route.isFound) ? 0 : startsAt === undefined ? lastTurnAt : nextOwnAt,
     mayFallBack: !asked.some(hasAnswered) && isOver,
   }
 }

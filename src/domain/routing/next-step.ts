@@ -51,7 +51,7 @@ interface Option {
   /** Compared in order; the lowest goes first. */
   readonly rank: ReadonlyArray<number>
   readonly isFresh: boolean
-  /** A rate limit, the pace or its own attempt in flight holds it back until then. Other routes go first meanwhile. */
+  /** A rate limit, the pace, its own attempt in flight or the grace period holds it back until then. Other routes go first meanwhile. */
   readonly heldUntil: number
   /** The end of the pause before a retry. It keeps its place meanwhile. */
   readonly pausedUntil: number
@@ -92,7 +92,11 @@ const optionOf = (race: Race, grace: Grace, candidate: Candidate): Array<Option>
         tries.filter((each) => each.route === route).length,
       ],
       isFresh: tries.length + otherTries.length === 0 && !isCoolingDown,
-      heldUntil: Math.max(elapsedMs + waitMs, repeatsAt(race, grace, tries.filter(isFlying))),
+      heldUntil: Math.max(
+        elapsedMs + waitMs,
+        repeatsAt(race, grace, tries.filter(isFlying)),
+        route.isFound ? grace.foundKeysAt : 0,
+      ),
       pausedUntil: (tries.at(-1)?.end?.at ?? -Infinity) + (RETRY_PAUSES_MS[tries.length] ?? 0),
     },
   ]
@@ -119,8 +123,9 @@ const afterEmpty = ({ attempts, elapsedMs }: Race, empty: Attempt, ready: Readon
 const bookingOf = ({ elapsedMs, now }: Race, options: ReadonlyArray<Option>, limitAt: number): Step | undefined => {
   const latestAt = Math.min(limitAt, elapsedMs + LONGEST_BOOKING_MS)
   const [soonest, next] = options.toSorted((a, b) => a.heldUntil - b.heldUntil)
-  if (soonest === undefined || soonest.heldUntil >= latestAt || cooldownLeft(soonest.candidate.health.account, now) > 0)
-    return undefined
+  if (soonest === undefined || soonest.heldUntil >= latestAt) return undefined
+  const { route, health } = soonest.candidate
+  if (elapsedMs + paceLeft(health.starts, route.pace, now) < soonest.heldUntil) return undefined
   // Other calls may book first. It then keeps to this route only while that is still the soonest.
   return {
     _tag: "Ask",

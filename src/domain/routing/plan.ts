@@ -3,7 +3,7 @@ import type { Backend } from "../backend/backend.ts"
 import type { BackendError } from "../errors.ts"
 import type { Key } from "../settings/keys.ts"
 import type { Policy } from "../settings/settings.ts"
-import { isConfigured, isNamed } from "./choice.ts"
+import { isNamed } from "./choice.ts"
 import { type Job, makeRoute, needsNoKey, operationOf, type Route } from "./routes.ts"
 
 /** The routes of one call in order, and what the user should be told of the backends that have none. */
@@ -34,12 +34,11 @@ export const routesOf = (job: Job, backend: Backend, keys: ReadonlyArray<Key>): 
 const GROUPS = ["direct", "configured", "found", "keyless", "named keyless"] as const
 export type Group = (typeof GROUPS)[number]
 
-export const groupOf = ({ backend, key, fallback }: Route, policy: Policy): Group => {
+export const groupOf = ({ backend, isFound, fallback }: Route, policy: Policy): Group => {
   if (policy.use) return fallback ? "keyless" : "configured"
   if (backend.direct) return "direct"
   if (fallback) return backend.keyless?.byDefault ? "keyless" : "named keyless"
-  const isFound = key !== undefined && !isConfigured(backend, policy)
-  return isFound && !(policy.inHost && backend.key?.preferredInHost) ? "found" : "configured"
+  return isFound ? "found" : "configured"
 }
 
 /** Each keyless allowance is tiny, so the load must spread. The same query always gets the same order. */

@@ -73,12 +73,14 @@ export const isRuledOut = ({ attempts }: Race, route: Route): boolean =>
 /** The attempts that count as timeouts when a race ends: they had a fair time, and their endpoint gave no answer. */
 export const overtakenIn = (attempts: ReadonlyArray<Attempt>, elapsedMs: number): ReadonlyArray<Attempt> => {
   const answered = attempts.filter(hasAnswered).map(({ route }) => route)
-  // When all of the user's own were silent, the last of them were asked late and cannot have had as long.
-  const medians = answered.some(({ fallback }) => fallback) ? 1 : 2
+  // Once a fallback has answered, the user's own have had all their time, even the one that was asked last.
+  const hasFallenBack = answered.some(({ fallback }) => fallback)
+  const fairMs = ({ route, hedgeDelayMs }: Attempt): number =>
+    hasFallenBack && isOwn(route) ? 0 : Math.min(hedgeDelayMs, 2 * route.medianMs)
   return attempts.filter(
     (each) =>
       isOnTheWire(each) &&
-      elapsedMs - each.since >= Math.min(each.hedgeDelayMs, (isOwn(each.route) ? medians : 2) * each.route.medianMs) &&
+      elapsedMs - each.since >= fairMs(each) &&
       !answered.some(({ endpointId }) => endpointId === each.route.endpointId),
   )
 }

@@ -8,7 +8,7 @@ import { type Key, keyPlaceOf } from "../settings/keys.ts"
 import { backendFields, type Policy } from "../settings/settings.ts"
 import { SECOND } from "../time.ts"
 import { costOn, isSane } from "../usage/ledger.ts"
-import { endpointOf } from "./choice.ts"
+import { endpointOf, isConfigured } from "./choice.ts"
 
 /** One call of one operation. */
 export interface Job<Name extends OperationName = OperationName> {
@@ -26,6 +26,8 @@ export interface Route extends Access {
   readonly keySource: string | undefined
   /** The setting that takes its key. */
   readonly keyPlace: string
+  /** Its key was only found in a variable, so it waits for the backends that the settings give. */
+  readonly isFound: boolean
   /** It draws on a vendor's keyless allowance. */
   readonly keyless: boolean
   /** It is keyless and not of the user's choosing, so it waits until their own routes have had their time. */
@@ -79,6 +81,9 @@ export const makeRoute = (job: Job, backend: Backend, key: Key | undefined, fall
   const access = { key: key?.value, endpoint, options }
   const keyless = key === undefined && !needsNoKey(backend, policy)
 
+  const isChosen =
+    policy.use !== undefined || isConfigured(backend, policy) || (policy.inHost && backend.key?.preferredInHost)
+
   const [price, medianMs] = [operation.price?.(input, access), operation.medianMs(input, access)]
   if (price !== undefined && !isSane(price)) throw new RangeError(`price gave ${price.usd} dollars`)
   if (!(medianMs >= 0)) throw new RangeError(`medianMs gave ${medianMs}`)
@@ -91,6 +96,7 @@ export const makeRoute = (job: Job, backend: Backend, key: Key | undefined, fall
     login: loginIn(own.baseUrl),
     keySource: key?.source,
     keyPlace: keyPlaceOf(backend, policy),
+    isFound: key !== undefined && !isChosen,
     keyless,
     fallback,
     endpointId: `${backend.id}:${key ? "keyed" : "keyless"}:${digest(endpoint)}`,
