@@ -5,6 +5,7 @@ import { createRequire } from "node:module"
 import { join } from "node:path"
 import { extract, finish } from "../src/domain/pages/html/index.ts"
 import { junkReason } from "../src/domain/pages/junk.ts"
+import { inChinese, unnamed } from "./extraction/disguise.ts"
 import { scoreSet } from "./extraction/score.ts"
 import { heldOut, readabilityPages, type Sample, trafilaturaPages, wcxb } from "./extraction/sets.ts"
 import { atMost, createReport, ms, type Target } from "./support/report.ts"
@@ -47,8 +48,12 @@ const run = (samples: ReadonlyArray<Sample>) => {
 const data = process.argv[2]
 if (data === undefined) throw new Error("Give the folder that holds wcxb, readability and trafilatura.")
 const trafilatura = heldOut(trafilaturaPages(join(data, "trafilatura")))
+const test = wcxb(join(data, "wcxb"), "test")
 const sets: Record<string, Array<Sample>> = {
-  "WCXB, test pages": wcxb(join(data, "wcxb"), "test"),
+  "WCXB, test pages": test,
+  "Its articles and forums in made-up Chinese, with no names": test
+    .filter(({ type }) => type === "article" || type === "forum")
+    .map((sample) => inChinese(unnamed(sample))),
   "Trafilatura's pages, held-out half": trafilatura,
   "Readability's own pages, held-out half": heldOut(readabilityPages(join(data, "readability"))),
 }

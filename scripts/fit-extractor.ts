@@ -4,6 +4,7 @@
 // sets that the benchmark reports on. With --half, half of WCXB's development pages are left out too, to try a change on.
 import { writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { inChinese, shortened, unnamed, withLineBreaks, withStream } from "../bench/extraction/disguise.ts"
 import { heldOut, readabilityPages, type Sample, trafilaturaPages, wcxb } from "../bench/extraction/sets.ts"
 
 import { layOut } from "../src/domain/pages/html/blocks.ts"
@@ -32,13 +33,18 @@ const samples = [
   ...fitting(trafilaturaPages(join(data, "trafilatura"))),
 ]
 
-/** The page as a site would write it that has no semantic tags and names nothing in English. */
-const unnamed = (html: string): string =>
-  html
-    .replace(/<(\/?)(?:article|main|nav|aside|header|footer|section|figure|figcaption)\b/gi, "<$1div")
-    .replace(/(?<= (?:class|id|role|itemprop)=")[^"]*/gi, (names) =>
-      names.replace(/[aeiou]/gi, "$&x").replace(/\b(?=\w)/g, "x"),
-    )
+const articles = samples.filter(({ type, text }) => type === "article" && text !== undefined)
+
+/** A page, and for some a disguise of it, so that the model learns neither one language nor one way of writing HTML. */
+const versionsOf = (sample: Sample, at: number): Array<Sample> => {
+  const rank = articles.indexOf(sample)
+  const article = rank % 7 === 1 ? shortened(sample, 3 + (rank % 5)) : sample
+  const hasStream = rank % 2 === 0 && (article.text?.length ?? 0) < 7_000
+  const page = hasStream ? withStream(article, articles.slice(rank + 1, rank + 5 + (rank % 17))) : article
+  const disguises = [unnamed(page), inChinese(withLineBreaks(page)), inChinese(unnamed(page))]
+  const disguise = disguises[at % (sample.type === "forum" || article !== sample ? 3 : 7)] ?? page
+  return disguise === sample ? [sample] : [sample, disguise]
+}
 
 const read = (html: string, url: string): Structure | undefined => {
   const document = finish(parse(html))
@@ -48,10 +54,9 @@ const read = (html: string, url: string): Structure | undefined => {
 
 let width = 0
 const pages = samples.flatMap((sample, at) => {
-  const html = sample.html()
-  return [html, ...(at % 3 === 0 ? [unnamed(html)] : [])].flatMap((version) => {
-    const page = read(version, sample.url)
-    const labels = page && labelsOf(page, sample)
+  return versionsOf(sample, at).flatMap((version) => {
+    const page = read(version.html(), sample.url)
+    const labels = page && labelsOf(page, version)
     if (page === undefined || labels === undefined) return []
     const describe = describeBlocks(page)
     const examples = labels.map((label, index): Example => {

@@ -2,6 +2,7 @@ import * as fc from "fast-check"
 import { describe, expect, it } from "vitest"
 import { contentLimits } from "../../../src/domain/pages/content-limits.ts"
 import { extract, finish } from "../../../src/domain/pages/html/index.ts"
+import { ARTICLE_SITES, CLUTTER, FORUM_SITES, REPLIES, STORY } from "../../support/chinese-sites.ts"
 import { flood, holds, textOf } from "../../support/fuzz.ts"
 import { forumPage, NEWS, newsPage, portalPage, POSTS, REPORT } from "../../support/pages.ts"
 
@@ -31,6 +32,7 @@ describe("Markdown", () => {
       "<dl><dt>-v<dd><p>Loud.<pre>a\n\n b</pre><dt>-q<dd>Quiet.</dl>",
       "-v\n\n: Loud.\n\n  ```\n  a\n\n   b\n  ```\n\n-q\n\n: Quiet.",
     ],
+    ["<div>一<br>　　二<br>三<br> <br>四</div>", "一\n\n二\n三\n\n四"],
     ["<dl><dd>Only indented.</dl>", "Only indented."],
     [
       "<p>Area <math><msup><mi>r</mi><mn>2</mn></msup></math>, <script type='math/tex'>a<b</script></p>",
@@ -114,6 +116,49 @@ describe("main content", () => {
     const { text } = read(forumPage)
     for (const post of POSTS) expect(text).toContain(post)
     expect(text).not.toMatch(/积分|使用道具|立即注册|x7/)
+  })
+
+  it.each([
+    ...Object.entries(ARTICLE_SITES).map(([name, html]) => [name, html, STORY]),
+    ...Object.entries(FORUM_SITES).map(([name, html]) => [name, html, REPLIES]),
+  ])("is all the text, without menus or footers, on %s", (_, html, paragraphs) => {
+    const { text } = read(html)
+    expect(paragraphs.filter((paragraph) => !text.includes(paragraph))).toEqual([])
+    expect(text).not.toMatch(CLUTTER)
+    // Beside a thread this short, a list of links is in doubt, and may be kept.
+    if (paragraphs === STORY) expect(text).not.toContain("热点")
+  })
+
+  it("is not the menu and footer of a shell with no known mount, but is a short page's one line", () => {
+    const page = (main) => `<nav><a href="/">Home</a></nav><div id=main>${main}</div><script></script><p>© 2026 Shop`
+    expect(attempt(page(""))).toBe("needs-script")
+    expect(read(page("Closed today.")).text).toContain("Closed today.")
+    expect(read("<form><p>Closed today.</p></form><script></script>").text).toBe("Closed today.")
+  })
+
+  it("is a news article without its repeated title, its captions or a gallery that outweighs it", () => {
+    const slide = (at) => `<li><p>Picture ${at}. ${NEWS[at % NEWS.length].split(" ").reverse().join(" ")}.</p></li>`
+    const { title, text } = read(`<title>Ferry returns | Post</title>
+      <script type="application/ld+json">{"@type":"NewsArticle"}</script><article><h1>Ferry returns</h1>
+      ${NEWS.map((each) => `<p>${each}</p><figure><figcaption>The boat, seen from the quay.</figcaption></figure>`).join("")}
+      <ul class=gallery>${Array.from({ length: 30 }, (_, at) => slide(at)).join("")}</ul></article>`)
+    expect([title, text]).toEqual(["Ferry returns | Post", NEWS.join("\n\n")])
+  })
+
+  it.each(["recommendations", "requirements", "relative"])("has an article's own part named %s", (name) => {
+    const part = NEWS.map((each) => `We advise this. ${each}`)
+    const paragraphs = (texts) => texts.map((each) => `<p>${each}</p>`).join("")
+    const { text } = read(
+      `<article><h1>Ferry</h1>${paragraphs(NEWS)}<div class=${name}><h2>Advice</h2>${paragraphs(part)}</div></article>`,
+    )
+    expect(text).toContain(part.join("\n\n"))
+  })
+
+  it("is the gallery, where no article stands beside it", () => {
+    const { text } = read(
+      `<h1>The ferry</h1><div class=gallery>${NEWS.map((each) => `<p>${each}</p>`.repeat(3)).join("")}</div>`,
+    )
+    for (const paragraph of NEWS) expect(text).toContain(paragraph)
   })
 
   it("is all of a long manual, to its last short line", () => {

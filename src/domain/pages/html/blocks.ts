@@ -1,7 +1,7 @@
 import { formulaOf } from "./formula.ts"
 import { makeHintReader } from "./hints.ts"
 import { dataRows } from "./table.ts"
-import { type Element, find, type Node, type Steps } from "./tree.ts"
+import { type Element, find, lengthOf, type Node, type Steps } from "./tree.ts"
 import { isHeading, isPermalink, isUnseen } from "./visible.ts"
 
 /** An element that holds blocks: those from `start` up to `end`. */
@@ -45,6 +45,22 @@ const NO_ANCHORS: ReadonlyArray<Element> = []
 export const idOf = ({ tag, attributes }: Element): string | undefined =>
   attributes["id"] || (tag === "a" ? attributes["name"] : undefined)
 
+/** Older pages part their paragraphs with two line breaks, or in Chinese with one and an indent. */
+const paragraphsOf = (nodes: ReadonlyArray<Node>): Array<Array<Node>> => {
+  const paragraphs: Array<Array<Node>> = [[]]
+  let breaks = 0
+  for (const node of nodes) {
+    const isText = typeof node === "string"
+    if (!isText && node.tag === "br") breaks++
+    else if (!isText || node.trim() !== "") {
+      if (breaks > 1 || (breaks === 1 && isText && /^[\t\n\r ]*\u3000/.test(node))) paragraphs.push([])
+      breaks = 0
+    }
+    paragraphs.at(-1)?.push(node)
+  }
+  return paragraphs
+}
+
 /** Cuts a page into blocks, and takes what cannot be seen out of the tree. */
 export function* layOut(root: Element): Steps<Layout> {
   const blocks: Array<Block> = []
@@ -87,7 +103,7 @@ export function* layOut(root: Element): Steps<Layout> {
     if (text === "") return
     let length = 0
     let hints = 0
-    for (const node of nodes) length += typeof node === "string" ? node.trim().length : node.length
+    for (const node of nodes) length += typeof node === "string" ? lengthOf(node) : node.length
     for (const node of nodes) if (typeof node !== "string" && node.length > length / 3) hints |= hintsOf(node)
     const share = (part: number): number => Math.min(1, part / (length || 1))
     blocks.push({
@@ -126,7 +142,7 @@ export function* layOut(root: Element): Steps<Layout> {
     while (child !== undefined && (typeof child === "string" || !child.isBlock)) child = children[++top.next]
     const only = children[from]
     if (top.next - from > 1 || typeof only !== "string" || only.trim() !== "") {
-      add("text", region, children.slice(from, top.next))
+      for (const paragraph of paragraphsOf(children.slice(from, top.next))) add("text", region, paragraph)
     }
     top.next++
     if (child === undefined) {

@@ -3,6 +3,7 @@ import type { Region } from "./blocks.ts"
 import { bitOf, HINT_COUNT } from "./hints.ts"
 import { summing } from "./measures.ts"
 import type { Place, Structure } from "./structure.ts"
+import { topicOf } from "./topic.ts"
 
 /** Writes the numbers that describe one block into `row`, from `at` on, and says where they end. */
 export type Describe = (index: number, row: Float32Array, at: number) => number
@@ -10,7 +11,7 @@ export type Describe = (index: number, row: Float32Array, at: number) => number
 // Counts are capped, so that the model treats a very long page like any other long page.
 
 /** No row is longer. */
-export const ROW_LENGTH = 160
+export const ROW_LENGTH = 180
 
 const TAGS = new Map(
   ["p", "pre", "blockquote", "dd", "dt", "table", "td", "li", "div", "h1", "h2", "h3", "h4", "h5", "h6"].map(
@@ -18,7 +19,7 @@ const TAGS = new Map(
   ),
 )
 const BOILERPLATE =
-  /©|copyright|rights reserved|cookie|privacy|subscri|newsletter|sign (?:up|in)|log ?in|share|follow us|read more|related|advertis|click here|comments?\b|posted|datenschutz|teilen|kommentar|版权|转载|责任编辑|责编|声明|扫码|二维码|分享|登录|注册|相关(?:阅读|文章|新闻|推荐)|推荐阅读|[上下]一[篇页]|举报|评论|回复|发表于|来源|ICP|関連記事|무단/i
+  /©|copyright|rights reserved|cookie|privacy|subscri|newsletter|sign (?:up|in)|log ?in|share|follow us|read more|related|advertis|click here|comments?\b|posted|datenschutz|teilen|kommentar|版权|转载|责任编辑|责编|声明|扫码|二维码|分享|登录|注册|相关(?:阅读|文章|新闻|推荐)|推荐阅读|[上下]一[篇页]|举报|评论|回复|发表于|来源|ICP|版權|轉載|責任編輯|登入|註冊|延伸閱讀|相關(?:文章|新聞)|原标题|打印本页|关闭窗口|关注我们|下载(?:APP|客户端)|只看该作者|本帖最后由|使用道具|関連記事|무단/i
 
 const PAGE_HINTS = [bitOf("comments"), bitOf("thread"), bitOf("body"), bitOf("item"), bitOf("blogComments")]
 
@@ -34,6 +35,12 @@ const DATE = /\d:\d\d|20\d\d[-/.年]\d|\d[,./] ?20\d\d|\w 20\d\d$| ago\b|[天时
 const ratio = (part: number, whole: number): number => (whole > 0 ? part / whole : 0)
 
 export const placeOf = ({ places }: Structure, region: Region): Place => places[region.index] as Place
+
+/** The smallest region that holds a block and others. */
+const widerOf = (page: Structure, index: number): Region | undefined => {
+  const region = page.blocks[index]?.region
+  return region && (region.end - region.start > 1 ? region : placeOf(page, region).wider)
+}
 
 const LIKENESSES = ["template", "style"] as const
 
@@ -71,7 +78,18 @@ export const describeBlocks = (page: Structure): Describe => {
   const { blocks, measures, size, prose, linked, headline } = page
   const count = blocks.length
   const [allSize, allProse] = [size(0, count), prose(0, count)]
+  const isOnTopic = topicOf(blocks[headline]?.text ?? page.metadata.title ?? "")
+  const topical = summing(
+    measures.map((each, index) => each.prose && each.prose * +isOnTopic(blocks[index]?.text ?? "")),
+  )
+  // The summary of another article follows a link as long as a headline, and has no paragraph beside it.
+  const titleLinks = summing(blocks.map((block, index) => +(block.linked > 0.7 && size(index, index + 1) > 25)))
+  const isParagraphBeside = (index: number, other: number): boolean =>
+    prose(other, other + 1) > 0 && widerOf(page, index) === widerOf(page, other)
   const groups = LIKENESSES.map((likeness) => ({
+    topical: totalling(page, likeness, (index) => topical(index, index + 1)),
+    teased: totalling(page, likeness, (index) => +(titleLinks(index - 2, index + 1) > 0)),
+    running: totalling(page, likeness, (index) => +isParagraphBeside(index, index + 1)),
     count: totalling(page, likeness, () => 1),
     size: totalling(page, likeness, (index) => size(index, index + 1)),
     prose: totalling(page, likeness, (index) => prose(index, index + 1)),
@@ -91,7 +109,7 @@ export const describeBlocks = (page: Structure): Describe => {
   const pageTypes = PAGE_TYPES.map((type) => +type.test(page.metadata.types))
   const isBoilerplate = blocks.map(({ text }, index) => +(size(index, index + 1) < 400 && BOILERPLATE.test(text)))
   const boilerplate = summing(isBoilerplate)
-  const dated = summing(blocks.map(({ text }) => +(text.length < 200 && DATE.test(text))))
+  const dated = summing(blocks.map(({ text }, index) => +(size(index, index + 1) < 170 && DATE.test(text))))
   const copies = new Map<string, number>()
   const copyNumbers = blocks.map(({ text }) => copies.set(text, (copies.get(text) ?? 0) + 1).get(text))
   const summary = page.metadata.description.slice(0, 30)
@@ -157,6 +175,9 @@ export const describeBlocks = (page: Structure): Describe => {
       row[at++] = ratio(alike.size(place), allSize)
       row[at++] = ratio(alike.prose(place), allProse)
       row[at++] = ratio(alike.linked(place), alike.size(place))
+      row[at++] = ratio(alike.topical(place), alike.prose(place)) - ratio(topical(0, count), allProse)
+      row[at++] = ratio(alike.teased(place), alike.count(place))
+      row[at++] = ratio(alike.running(place), alike.count(place))
     }
 
     let around = region.end - region.start > 1 ? region : place.wider
@@ -169,6 +190,7 @@ export const describeBlocks = (page: Structure): Describe => {
       row[at++] = ratio(linked(from, end), size(from, end))
       row[at++] = ratio(boilerplate(from, end), end - from)
       row[at++] = ratio(dated(from, end), end - from)
+      row[at++] = ratio(topical(from, end), topical(0, count))
       row[at++] = ratio(scores[around.index] ?? 0, scores[best.index] ?? 0)
     }
 
@@ -197,6 +219,17 @@ export const describeOpinions = (page: Structure, chances: Float32Array): Descri
       run = (chances[index] ?? 0) < 0.3 ? run + 1 : 0
     }
   }
+  // An article starts soon after its headline, even where a stream of others outweighs it.
+  const lead = blocks.findIndex(
+    (_, index) =>
+      index > page.headline &&
+      (chances[index] ?? 0) > 0.5 &&
+      kept(index, index + 4) > 300 &&
+      page.prose(index, index + 1) > 50,
+  )
+  const leadRegion = widerOf(page, lead) ?? best
+  const leadStyle = placeOf(page, blocks[lead]?.region ?? best).style
+  const clutter = summing(chances.map((each) => +(each < 0.3)))
 
   return (index, row, start) => {
     const region = blocks[index]?.region
@@ -211,6 +244,10 @@ export const describeOpinions = (page: Structure, chances: Float32Array): Descri
     row[at++] = ratio(kept(heading, index), size(heading, index))
     row[at++] = gaps[index] ?? 0
     row[at++] = Math.min(allKept, 3_000)
+    row[at++] = index < leadRegion.start ? -1 : +(index >= leadRegion.end)
+    row[at++] = +(place.style === leadStyle)
+    row[at++] = Math.min(kept(leadRegion.start, leadRegion.end), 3_000)
+    row[at++] = Math.min(clutter(lead, index), 30)
     row[at++] = ratio(kept(0, index), allKept)
     row[at++] = ratio(kept(index + 1, blocks.length), allKept)
     for (const alike of groups) {

@@ -2,27 +2,31 @@ import type { Element } from "./tree.ts"
 
 /** What a page's own names say of a part: its tag, role, class or id. The model learns how far to trust each kind. */
 const HINTS = {
-  navigation: /nav|menu|breadcrumb|crumb|pagina|pager|toolbar|topbar|skip|\btabs?\b/,
-  contents: /\btoc\b|table.?of.?content|catalog/,
+  navigation:
+    /nav|menu|breadcrumb|crumb|pagina|pager|toolbar|topbar|skip|\btabs?\b|daohang|weizhi|^(?:position|location|dqwz|pgs?|nv)$|导航/,
+  contents: /\btoc\b|table.?of.?content|catalog|\bmulu|目录/,
   header: /header|masthead|banner|\bhead\b|\btop\b|\bhd\b|logo/,
-  footer: /foot(?!note)|contentinfo|copyright|bottom|legal|disclaimer|\bft\b/,
-  sidebar: /side(?!note)(?<!inside|outside|reside|conside)|complementary|widget|\brail\b|\bright\b|secondary/,
-  comments: /comment|disqus|respond|discuss|pinglun|\bcmt|review/,
-  thread: /repl[iy]|message|answer|question|thread(?! (?:even|odd|alt))|topic|forum|floor/,
+  footer: /foot(?!note)|contentinfo|copyright|bottom|legal|disclaimer|\bft\b|banquan|shengming|页脚|版权/,
+  sidebar: /side(?!note)(?<!inside|outside|reside|conside)|complementary|widget|\brail\b|\bright\b|secondary|侧栏/,
+  comments: /comment|disqus|respond|discuss|pinglun|\bcmt|review|评论/,
+  thread:
+    /repl[iy]|message|answer|question|thread(?! (?:even|odd|alt))|topic|forum|floor|postlist|huifu|\bplhin\b|回复/,
   blogComments: /comments? ?(?:list|area|body)|thread (?:even|odd)|\bbyuser/,
   related:
-    /relat|recomm|popular|trending|\bmore\b|similar|latest|recent|\bhot|\brank|\bnext|\bprev\b|previous|teaser|excerpt|archive/,
-  sharing: /shar(?:e|ing)|social|follow|\blikes?\b|vote|reaction|print|qrcode|feedback/,
-  promotion: /\bads?\b|advert|sponsor|promo|\bcta\b|newsletter|subscri|signup|donat|paywall/,
+    /related|recomm|popular|trending|\bmore\b|similar|latest|recent|\bhot|\brank|\bnext|\bprev\b|previous|teaser|excerpt|archive|\bremen\b/,
+  recommended: /related|recommend|outbrain|taboola|xiangguan|tuijian|\bxg(?:yd|xw|wz)|相关|推荐/,
+  gallery: /gallery|slideshow|lightbox/,
+  sharing: /shar(?:e|ing)|social|follow|\blikes?\b|vote|reaction|print|qrcode|feedback|fenxiang|erweima|\bewm|分享/,
+  promotion: /\bads?\b|advert|sponsor|promo|\bcta\b|newsletter|subscri|signup|donat|paywall|guanggao|\bgg\b|广告/,
   overlay: /cookie|consent|gdpr|modal|popup|dialog|overlay|drawer|dropdown|tooltip|login|\bcart\b/,
   byline:
-    /author|byline|\bmeta|\bdate|\btime\b|\bbio\b|\btags?\b|categor|\buser|profile|avatar|\bsign(?:ature)?\b|\binfo\b|\bsource|editor\b/,
-  caption: /caption|credit|figure|gallery|photo|video|slide|carousel/,
+    /author|byline|\bmeta|\bdate|\btime\b|\bbio\b|\btags?\b|categor|\buser|profile|avatar|\bsign(?:ature)?\b|\binfo\b|\bsource|(?<!trs |\bu)editor\b|\bauthi\b|\bpls\b|laiyuan|zuozhe/,
+  caption: /caption|credit|figure|gallery|photo|video|slide|carousel|lightbox/,
   form: /\bform\b|search|filter|facet|\bsort|\blabel\b|button|\bbtn/,
   main: /\bmain/,
   article: /article|\bpost\b|\bentry|\bstory|\bblog\b|\bnews\b/,
-  text: /content|\bbody|\btext\b|\btxt\b|prose|markdown|rich|detail|descri|\bdoc/,
-  body: /(?:article|post|entry|story|news|blog|main|rich.media) ?(?:body|content|text|txt)|artibody|zhengwen|postmessage/,
+  text: /content|\bbody|\btext\b|\btxt\b|prose|markdown|rich|detail|descri|\bdoc|\bcont?\b|neirong|\bnr\b|内容/,
+  body: /(?:article|post|entry|story|news|blog|main|rich.media) ?(?:body|content|text|txt|con\b)|artibody|zhengwen|postmessage|trs u?editor|^zoom$|\bzw\b|正文/,
   item: /\bcard|\bitem|\blist|product|\btile|\bgrid/,
   quotation: /quote|testimonial/,
   hidden: /hidden|\bhide\b|sr only|reader|noscript|mobile|collapse/,
@@ -35,7 +39,7 @@ export const bitOf = (hint: keyof typeof HINTS): number => Object.keys(HINTS).in
 /** The bits of the hints that name what is around a text, not in it. */
 export const FURNITURE = [
   ...(["navigation", "contents", "footer", "sidebar", "comments"] as const),
-  ...(["related", "sharing", "promotion", "overlay", "form"] as const),
+  ...(["related", "recommended", "sharing", "promotion", "overlay", "form"] as const),
 ].reduce((bits, hint) => bits | (1 << bitOf(hint)), 0)
 
 const NOTE = /note|admonition|callout|warning|caution|tip|quote/
@@ -44,7 +48,7 @@ const ANY_HINT = new RegExp(PATTERNS.map(({ source }) => source).join("|"))
 
 /** The id of a section or a heading only repeats its title, which may well be "Search" or "Sharing". */
 const isNamedForItsRole = (tag: string, { id, class: names = "" }: Element["attributes"]): boolean =>
-  id !== undefined && /^(?:div|td|ul|table)$/.test(tag) && /[a-z]/.test(id) && !/^(?:ref)?sect/.test(names)
+  id !== undefined && /^(?:div|td|ul|table)$/.test(tag) && /[^A-Z\d_-]/.test(id) && !/^(?:ref)?sect/.test(names)
 
 /** Makes a function that gives an element's hints as bits. It remembers names, since a page repeats a few of them. */
 export const makeHintReader = (): ((element: Element) => number) => {

@@ -1,10 +1,11 @@
-import { layOut } from "./blocks.ts"
+import { type Block, layOut, type Region } from "./blocks.ts"
+import { FURNITURE } from "./hints.ts"
 import { writeMarkdown } from "./markdown.ts"
 import { readMetadata } from "./metadata.ts"
 import { parse } from "./parse.ts"
 import { selectContent } from "./select.ts"
 import { type Structure, structureOf } from "./structure.ts"
-import type { Steps } from "./tree.ts"
+import { lengthOf, type Steps } from "./tree.ts"
 
 export interface Extracted {
   readonly title: string | undefined
@@ -14,8 +15,15 @@ export interface Extracted {
   readonly dates: ReadonlyArray<string>
 }
 
-/** A script shell has no more characters than this, from its menus and footer. */
+/** A script shell has no more letters than this, from its menus and footer. */
 const SHELL_TEXT = 200
+
+/** A menu or a footer, which stand around every page of a site. */
+const isFrame = ({ region, text, linked }: Block): boolean => {
+  let around: Region | undefined = region
+  while (around !== undefined && (around.hints & FURNITURE) === 0) around = around.parent
+  return text.includes("©") || (around !== undefined && (linked > 0.5 || around.element.tag === "footer"))
+}
 
 const DAY = /(?:19|20)\d\d[-/.年]\d\d?[-/.月]\d\d?|\b(?:\d\d? [A-Z][a-z]{2,8}|[A-Z][a-z]{2,8}\.? \d\d?),? (?:19|20)\d\d/
 const NOT_PUBLISHED = /updat|modif|review|edited|更新|修改|[.。!?]$/i
@@ -36,8 +44,8 @@ export function* extract(html: string, url: string): Steps<Extracted | "too-deep
   const metadata = readMetadata(document, url)
   const page = yield* structureOf(yield* layOut(document.root), metadata)
   const blocks = yield* selectContent(page)
-  if (document.hasEmptyMount && blocks.reduce((sum, { text }) => sum + text.length, 0) < SHELL_TEXT)
-    return "needs-script"
+  const isBare = document.hasEmptyMount || (document.hasScript && blocks.every(isFrame))
+  if (isBare && blocks.reduce((sum, { text }) => sum + lengthOf(text), 0) < SHELL_TEXT) return "needs-script"
   const text = yield* writeMarkdown(blocks, page.regions, metadata.targets, metadata.base)
   return {
     title: metadata.title ?? page.blocks[page.headline]?.text,

@@ -1,7 +1,7 @@
 import { decodeHTML } from "entities/decode"
 import { Tokenizer } from "htmlparser2"
 import { contentLimits } from "../content-limits.ts"
-import { ATTRIBUTES, type Element, type Steps, tagSet, textOf } from "./tree.ts"
+import { ATTRIBUTES, type Element, lengthOf, type Steps, tagSet, textOf } from "./tree.ts"
 
 export interface Document {
   readonly root: Element
@@ -11,6 +11,7 @@ export interface Document {
   readonly fragmentLinks: ReadonlyArray<string>
   /** Whether it has the empty element that a script framework draws the page in. */
   readonly hasEmptyMount: boolean
+  readonly hasScript: boolean
 }
 
 const BLOCKS = tagSet(
@@ -62,7 +63,13 @@ export function* parse(source: string): Steps<Document | "too-deep" | "too-large
   // To a browser this opens a comment that the next ">" ends. The tokenizer would skip all up to "]]>".
   const html = source.replaceAll("<![CDATA[", "<![")
   const root: Element = { tag: "", attributes: {}, children: [], isBlock: true, length: 0 }
-  const document = { root, metadata: [] as Array<Element>, fragmentLinks: [] as Array<string>, hasEmptyMount: false }
+  const document = {
+    root,
+    metadata: [] as Array<Element>,
+    fragmentLinks: [] as Array<string>,
+    hasEmptyMount: false,
+    hasScript: false,
+  }
   const open: Array<Element> = [root]
   let current = root
   let [tag, name, value, text] = ["", "", "", ""]
@@ -82,7 +89,7 @@ export function* parse(source: string): Steps<Document | "too-deep" | "too-large
     if (text === "") return
     if (!NOT_TEXT.has(current.tag)) {
       if (text.includes("&")) text = decodeHTML(text)
-      current.length += text.trim().length
+      current.length += lengthOf(text)
     }
     current.children.push(text)
     text = ""
@@ -121,6 +128,7 @@ export function* parse(source: string): Steps<Document | "too-deep" | "too-large
     if (isBlock) endImplied(PARAGRAPH_END)
     if (impliedEnd !== undefined) endImplied(impliedEnd)
     open.push((current = { tag, attributes, children: [], isBlock, length: 0 }))
+    document.hasScript ||= tag === "script" && attributes["type"] !== "application/ld+json"
     if (tag === "svg" || tag === "math") foreignDepth++
     else if (tag === "a" && attributes["href"]?.includes("#")) document.fragmentLinks.push(attributes["href"])
     else if (

@@ -1,7 +1,8 @@
+import { dropInserts, dropFrame, dropRepeatedTitle } from "./article.ts"
 import type { Block, Region } from "./blocks.ts"
 import { describeBlocks, describeOpinions, placeOf, ROW_LENGTH, totalling } from "./features.ts"
 import { predictor } from "./forest.ts"
-import { FURNITURE } from "./hints.ts"
+import { bitOf, FURNITURE } from "./hints.ts"
 import { summing } from "./measures.ts"
 import model from "./model.json" with { type: "json" }
 import type { Structure } from "./structure.ts"
@@ -47,6 +48,16 @@ const keepAlike = (page: Structure, chances: Float32Array, kept: Array<boolean>)
   const balance = totalling(page, "style", (index) => page.size(index, index + 1) * (kept[index] ? 1 : -2))
   page.blocks.forEach(({ region, linked }, index) => {
     kept[index] ||= (chances[index] ?? 0) > DOUBTFUL && linked < 0.5 && balance(placeOf(page, region)) > 0
+  })
+}
+
+/** What a thread names as the text of a post is kept, however short, once any such text is. */
+const keepPosts = (page: Structure, kept: Array<boolean>): void => {
+  const keptAlike = totalling(page, "template", (index) => +(kept[index] === true))
+  page.blocks.forEach(({ region, linked }, index) => {
+    const place = placeOf(page, region)
+    const isPost = (place.hints[bitOf("body")] ?? 2) < 0.3 && (place.hints[bitOf("thread")] ?? 2) < 2
+    kept[index] ||= isPost && linked < 0.5 && keptAlike(place) > 0
   })
 }
 
@@ -101,7 +112,10 @@ export function* selectContent(page: Structure): Steps<Array<Block>> {
   const bar = chances.reduce((best, chance) => Math.max(best, chance), 0) / 2
   const kept = Array.from(chances, (chance) => chance >= bar)
   keepAlike(page, chances, kept)
+  keepPosts(page, kept)
   closeGaps(page, chances, kept)
+  dropInserts(page, kept)
+  dropFrame(page, kept)
   const body = bodyOf(page, chances, kept)
   if (body !== undefined) keepWhole(page, body, kept)
   // Text without its heading, or its term, would seem to belong to the one before.
@@ -109,5 +123,6 @@ export function* selectContent(page: Structure): Steps<Array<Block>> {
     const block = blocks[index]
     if (kept[index + 1] && (block?.kind === "heading" || block?.region.element.tag === "dt")) kept[index] = true
   }
+  if (body === undefined) dropRepeatedTitle(page, kept)
   return blocks.filter((_, index) => kept[index])
 }

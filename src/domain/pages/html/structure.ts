@@ -72,7 +72,7 @@ export function* structureOf(layout: Layout, metadata: Metadata): Steps<Structur
     const share = size(start, end) / total
     const own = region.hints
     const inherited = outer?.hints ?? NO_HINTS
-    const ownClass = /[a-z_-]+/i.exec(element.attributes["class"] ?? "")?.[0]
+    const ownClass = /[^\s\d]+/.exec(element.attributes["class"] ?? "")?.[0]
     places.push({
       wider: (isWrapped ? outer?.wider : parent) ?? region,
       depth: (outer?.depth ?? 0) + (isWrapped ? 0 : 1),

@@ -21,7 +21,9 @@ export const dataRows = (table: Element): Array<Array<Element>> | undefined => {
   const hasHeader = rows[0]?.every(({ tag }) => tag === "th") === true
   const fullRows = rows.filter((row) => row.filter(({ length }) => length > 0).length > 1)
   if (hasHeader) return rows.length > 1 && fullRows.length > 0 ? rows : undefined
-  return fullRows.length > 1 && cells.every(({ length }) => length < 600) ? rows : undefined
+  // A cell that is long, or is most of its table, holds the page's text.
+  const longest = Math.min(600, Math.max(300, table.length / 2))
+  return fullRows.length > 1 && cells.every(({ length }) => length < longest) ? rows : undefined
 }
 
 const span = (cell: Element, name: "colspan" | "rowspan"): number => Number.parseInt(cell.attributes[name] ?? "") || 1

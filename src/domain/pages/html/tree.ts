@@ -21,8 +21,16 @@ export interface Element {
   readonly children: Array<Node>
   /** Whether it is, or holds, an element that starts a new line. */
   isBlock: boolean
-  /** The length of its text. */
+  /** The length of its text, as `lengthOf` counts it. */
   length: number
+}
+
+const WIDE = /[\u3040-\ud7af]+/g
+
+/** A text's length without its outer spaces, where a Chinese, Japanese or Korean character counts as three. */
+export const lengthOf = (text: string): number => {
+  const { length } = text.trim()
+  return length === 0 ? 0 : length + 2 * (text.length - text.replace(WIDE, "").length)
 }
 
 export const tagSet = (names: string): ReadonlySet<string> => new Set(names.split(" "))

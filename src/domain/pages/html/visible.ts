@@ -1,11 +1,11 @@
 import { type Element, type Node, textOf } from "./tree.ts"
 
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i
-/** Names of what a click opens, and the ids of what React streams in. */
-const SHOWN_LATER = /\btab(?!le)|panel|accordion|collaps|answer|faq|more|spoiler|until-found| S:\w+$/i
+/** Names of what a click opens, and the ids of a WeChat article's text and of what React streams in. */
+const SHOWN_LATER = /\btab(?!le)|panel|accordion|collaps|answer|faq|more|spoiler|until-found| (?:js_content|S:\w+)$/i
 const FOR_SCREEN_READERS = /sr-only|visually-?hidden|screen-reader/i
-/** Edit links, icon fonts, and the drawn copy of a formula. */
-const DECORATION = /(?:^| )(?:mw-editsection|material-(?:icons|symbols)[\w-]*|katex-html)(?: |$)/
+/** Edit links, icon fonts, the drawn copy of a formula, and the noise that Discuz puts in posts to spoil copies. */
+const DECORATION = /(?:^| )(?:mw-editsection|material-(?:icons|symbols)[\w-]*|katex-html|jammer)(?: |$)/
 const LINE_NUMBERS = /line-?n[ou]|(?:^| |rouge-)gutter(?: |$)|(?:^| )lnt?(?: |$)|numbering|select-none|ln-numbers/
 const PERMALINK_MARK = /^\s*(?:[¶#§∞⚓\u200b]|🔗|permalink|link)?\s*$/i
 
