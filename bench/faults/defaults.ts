@@ -6,7 +6,7 @@ import { withClient } from "../support/mcp.ts"
 import { type Backend, KEY, type Program, searchlayer, withEnv } from "../support/programs.ts"
 import { ms, whole } from "../support/report.ts"
 import { withVendorNames } from "../support/vendor-names.ts"
-import { type Finding, oneByOne, ourRow, tally, underLoad } from "./load.ts"
+import { allLoaded, type Finding, oneByOne, ourRow, tally, underLoad } from "./load.ts"
 
 const KEYLESS = ["exa", "parallel", "tavily"] as const
 
@@ -33,7 +33,7 @@ export async function ownKeysHang(): Promise<Finding> {
     cases.map(async ({ count, hedge }) => {
       const fake = await startFake("keysHang", { ms: 200 })
       const outcomes = await withDefaults(fake, { keys: own.slice(0, count), settings: { hedge } }, (program) =>
-        withClient(program, (client) => oneByOne([client], 20)),
+        withClient(program, (client) => allLoaded().then(() => oneByOne([client], 20))),
       )
       return { outcomes, requests: await fake.requests(...(own as readonly Vendor[])) }
     }),
@@ -43,7 +43,7 @@ export async function ownKeysHang(): Promise<Finding> {
     played.reduce((sum, { requests }) => sum + requests, 0),
   )
   const slowest = Math.max(...played.flatMap(({ outcomes }) => outcomes.map((outcome) => outcome.ms)))
-  const learnt = Math.max(...played.map(({ outcomes }) => tally(outcomes.slice(10), 0).p50))
+  const learnt = Math.max(...played.map(({ outcomes }) => tally(outcomes.slice(3), 0).p50))
   return {
     rows: [ourRow("One to four own keys hang, with and without hedging", all)],
     targets: [

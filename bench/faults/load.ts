@@ -65,6 +65,9 @@ export async function oneByOne(
   return outcomes
 }
 
+/** A server finishes loading after it has listed its tools, and many start here at once. That time is not what is measured. */
+export const allLoaded = (): Promise<void> => sleep(3000)
+
 export const allRequests = (fake: Fake): Promise<number> =>
   fake.requests("deepseek", "exa-rest", "exa", "parallel", "tavily")
 
@@ -74,6 +77,7 @@ export const underLoad = (
   load: { perSecond: number; searches: number; warmUp?: number },
 ): Promise<Tally> =>
   withClient(program, async (client) => {
+    await allLoaded()
     await atRate(client, load.perSecond, load.warmUp ?? 0, load.searches)
     const before = await allRequests(fake)
     const outcomes = await atRate(client, load.perSecond, load.searches)

@@ -1,5 +1,4 @@
 // The cases about state that several processes share.
-import { setTimeout as sleep } from "node:timers/promises"
 import { findOnPath } from "../../test/support/process.ts"
 import { startRedis } from "../../test/support/redis.ts"
 import { startFake } from "../support/fake.ts"
@@ -8,10 +7,7 @@ import { keyed, searchlayer, type Program } from "../support/programs.ts"
 import { queryNumbered } from "../support/prose.ts"
 import { whole } from "../support/report.ts"
 import { times } from "../support/stats.ts"
-import { oneByOne, ourProgram, ourRow, peerProgram, peerRow, tally, type Finding } from "./load.ts"
-
-/** A server finishes loading after it has listed its tools. That time would loosen a race, and count as cooldowns. */
-const allLoaded = (): Promise<void> => sleep(3000)
+import { allLoaded, oneByOne, ourProgram, ourRow, peerProgram, peerRow, tally, type Finding } from "./load.ts"
 
 export async function refusing(how: { retryAfter: number } | "spent"): Promise<Finding> {
   async function play(programAt: (url: string) => Program) {

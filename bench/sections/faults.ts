@@ -18,13 +18,12 @@ export const section: Section = async (report, data) => {
     await ownKeysHang(),
   ]
   const slow = await Promise.all([
-    badDay(),
     firstHangs(),
     healthyDay(latencies),
     keylessUnreachable(latencies),
     keylessBurst(latencies),
   ])
-  const findings = [...slow, ...shared]
+  const findings = [await badDay(), ...slow, ...shared]
   report.table(
     head,
     findings.flatMap(({ rows }) => rows),

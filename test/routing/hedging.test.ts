@@ -62,15 +62,22 @@ describe("hedging", () => {
     }).pipe(run([a]))
   })
 
-  it.effect("earns its budget back with calls that need no hedge", () => {
-    const a = keyed("a", ({ words }, call) => (words.startsWith("quick") ? found : slow(2500, found))({ words }, call))
+  it.effect("spends its budget in a burst, and earns it back with calls that need no hedge", () => {
+    const a = keyed("a", (input, call) => (input.words.startsWith("quick") ? found : slow(2100, found))(input, call))
     return Effect.gen(function* () {
       yield* burst(30)
       expect(a.calls).toHaveLength(40)
-      for (let index = 0; index < 30; index++) yield* searched({}, `quick ${index}`)
-      expect((yield* searched()).path).toEqual(["a ok", "a cancelled"])
+      for (let index = 0; index < 50; index++) yield* searched({}, `quick ${index}`)
+      const hedged = (yield* burst(30)).filter(({ path }) => path.length > 1)
+      expect(hedged.length).toBeGreaterThanOrEqual(6)
     }).pipe(run([a]))
   })
+
+  it.effect("loses no call that hangs while the budget is spent", () =>
+    Effect.map(burst(14), (answers) => expect(answers.filter(({ error }) => error)).toEqual([])).pipe(
+      run([keyed("a", [...Array(14).fill(hang), found])]),
+    ),
+  )
 
   it.effect("gives the next backend its chance within a short deadline", () =>
     Effect.map(searched({ timeoutSeconds: 2, use: ["x", "y"] }), ({ tookMs }) =>

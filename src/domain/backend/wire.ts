@@ -78,7 +78,7 @@ export const kindOfStatus = (status: number): Refusal["kind"] => {
 }
 
 /** A wait that a vendor stated, in milliseconds. It is believed up to a day, and not at all if it is nonsense. */
-export const believedWait = (seconds: number | undefined): number | undefined =>
+const believedWait = (seconds: number | undefined): number | undefined =>
   seconds !== undefined && seconds >= 0 ? Math.min(seconds * SECOND, DAY) : undefined
 
 /** The wait in `Retry-After`, as seconds or as a date; none if it is nonsense. */

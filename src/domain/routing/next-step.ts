@@ -25,6 +25,8 @@ export type Step =
 export const SHARE_OF_DEADLINE = 0.4
 const MOST_TRIES = 3
 const RETRY_PAUSES_MS = [0, 100, 400]
+/** How often a call that has no budget for a hedge looks whether it has some again. */
+const BUDGET_POLL_MS = 500
 /** Attempts end by themselves at the deadline. One that has not ended this long after is stuck in the store. */
 const OVERTIME_MS = 100
 
@@ -139,7 +141,11 @@ export const nextStep = (race: Race): Step => {
   const { attempts, elapsedMs, deadlineMs } = race
   const flying = attempts.filter(isFlying)
   const waitUntil = (...times: Array<number>): Step => {
-    const soonest = Math.min(...times.filter((at) => at > elapsedMs))
+    const isShortOfBudget = race.hedge && !race.hasHedgeBudget && flying.length > 0
+    const soonest = Math.min(
+      ...times.filter((at) => at > elapsedMs),
+      isShortOfBudget ? elapsedMs + BUDGET_POLL_MS : Infinity,
+    )
     if (soonest < deadlineMs) return { _tag: "Wait", ms: soonest - elapsedMs }
     const ms = deadlineMs + OVERTIME_MS - elapsedMs
     return flying.length > 0 && ms > 0 ? { _tag: "Wait", ms } : { _tag: "Stop" }

@@ -3,7 +3,6 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Queue from "effect/Queue"
-import * as Ref from "effect/Ref"
 import type * as Scope from "effect/Scope"
 import type { OperationName, OutputOf } from "../../domain/backend/operations.ts"
 import { failuresOf, type RouteFailure, silenceOf } from "../../domain/routing/failures.ts"
@@ -18,10 +17,8 @@ import { Health } from "../../services/Health.ts"
 import type { Transport } from "../../services/Transport.ts"
 import { makeAttempt, type Reply } from "./attempt.ts"
 import { makeBackground } from "./background.ts"
+import { makeHedgeBudget } from "./hedge-budget.ts"
 import type { Stopwatch } from "./stopwatch.ts"
-
-/** Each call earns this share of a hedge, up to the most that can be saved up. So a burst cannot double the bill. */
-const HEDGE_BUDGET = { perCall: 0.08, most: 10 }
 
 export interface Finish<Output> {
   readonly reply: Reply<Output> | undefined
@@ -61,9 +58,7 @@ export const makeRace: Effect.Effect<Race, never, Services> = Effect.gen(functio
   const health = yield* Health
   const attempt = yield* makeAttempt
   const background = yield* makeBackground
-  const hedgeBudget = yield* Ref.make(HEDGE_BUDGET.most)
-  const addToBudget = (hedges: number): Effect.Effect<void> =>
-    Ref.update(hedgeBudget, (left) => Math.min(Math.max(left + hedges, 0), HEDGE_BUDGET.most))
+  const hedgeBudget = yield* makeHedgeBudget
 
   return Effect.fnUntraced(function* <Name extends OperationName>(
     job: Job<Name>,
@@ -84,7 +79,7 @@ export const makeRace: Effect.Effect<Race, never, Services> = Effect.gen(functio
       const { route } = candidate
       const permit = yield* health.admit(candidate, withinMs)
       if (permit === undefined) return void (candidates = yield* health.of(routes))
-      if (attempts.some((each) => isFlying(each) && !each.route.backend.direct)) yield* addToBudget(-1)
+      if (attempts.some((each) => isFlying(each) && !each.route.backend.direct)) yield* hedgeBudget.spend
 
       const delayMs = Math.min(hedgeDelayMs(permit.endpoint, route.medianMs), deadlineMs * SHARE_OF_DEADLINE)
       const index = attempts.length
@@ -119,7 +114,7 @@ export const makeRace: Effect.Effect<Race, never, Services> = Effect.gen(functio
           candidates = yield* health.of(routes)
           continue
         }
-        const [now, hasHedgeBudget] = [yield* Clock.currentTimeMillis, (yield* Ref.get(hedgeBudget)) >= 1]
+        const [now, hasHedgeBudget] = [yield* Clock.currentTimeMillis, yield* hedgeBudget.hasOne]
         const step = nextStep({ ...rules, candidates, attempts, hasHedgeBudget, elapsedMs: elapsed(), now })
         if (step._tag === "Stop") return
         if (step._tag === "Ask") yield* start(step.candidate, step.withinMs)
@@ -127,7 +122,7 @@ export const makeRace: Effect.Effect<Race, never, Services> = Effect.gen(functio
       }
     })
 
-    yield* addToBudget(HEDGE_BUDGET.perCall)
+    yield* hedgeBudget.earn
     if (until) yield* Effect.forkChild(Effect.andThen(until, Queue.offer(reports, { _tag: "GivenUp" })))
     yield* Effect.ensuring(
       steer,
