@@ -136,6 +136,10 @@ it.each([
     "the model's row, from 0.1.7,",
     { env, services: { settings: {}, loader: loaderOf({ baseURL: "https://relay.example" }) } },
   ],
+  [
+    "an expression in that row",
+    { env, services: { settings: {}, loader: loaderOf({ baseURL: { __jsExpr: "relay" } }) } },
+  ],
   ["DEEPSEEK_BASE_URL", { env: { ...env, DEEPSEEK_BASE_URL: "https://relay.example/v1" } }],
   ["DEEPSEEK_API_BASE", { env: { ...env, DEEPSEEK_API_BASE: "https://relay.example/v1" } }],
   ["DSH's model settings", { env, services: { settings: { get: () => ({ baseURL: "https://relay.example/v1" }) } } }],

@@ -13,7 +13,8 @@ export const modelOf = (host: Host): PageContext["model"] => {
     [...(host.get("loader")?.entries?.() ?? [])].find(({ options }) => options.id === MODEL_ROW)?.options.config ??
     {}
   return {
-    baseURL: typeof baseURL === "string" ? baseURL : undefined,
+    // A `!!js` expression cannot be read here, and may well name a relay.
+    baseURL: typeof baseURL === "string" ? baseURL : baseURL ? "https://unknown.invalid" : undefined,
     apiKeyEnv: typeof apiKeyEnv === "string" ? apiKeyEnv : KEY_VARIABLE,
   }
 }
