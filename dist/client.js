@@ -19,76 +19,345 @@ var __copyProps = (to, from, except, desc) => {
 };
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
-// src/entries/dsh/page/index.tsx
-var page_exports = {};
-__export(page_exports, {
+// src/ui/dsh/index.tsx
+var dsh_exports = {};
+__export(dsh_exports, {
   apply: () => apply,
   inject: () => inject
 });
-module.exports = __toCommonJS(page_exports);
+module.exports = __toCommonJS(dsh_exports);
 
-// src/entries/dsh/page/en.ts
+// src/ui/view/en.ts
 var en = {
   locale: "en",
-  title: "Web search",
-  loading: "Loading\u2026",
+  betweenSentences: " ",
+  withAside: "{text} ({aside})",
+  labelled: "{label}: {text}",
   refresh: "Refresh",
-  mendFirst: "This appears once the problem above is mended.",
+  problems: "Needs attention",
   results: "{count} found",
-  credits: "{count} cr.",
+  credits: "credits: {count}",
   free: "free",
-  "tab.backends": "Backends",
-  "tab.try": "Try a search",
-  "tab.options": "Options",
-  "tab.usage": "Usage",
-  "tab.audit": "Audit",
+  direct: "searchlayer itself",
   "next.own": "The next search goes to {names}.",
   "next.keyless": "The next search goes to {names}, with no key.",
-  "next.fallback": "Your own backends are not ready. The next search goes to {names}, with no key.",
-  "next.none": "No backend is ready. The list of backends says why.",
-  notPinned: "DSH's web_search uses the provider \u201C{pinned}\u201D. To use this order, set searchProvider to searchlayer in the\
- web row.",
-  taken: "Another plugin has the names {names}. Remove it, and restart DSH, to get ours.",
-  problems: "Needs attention",
-  "group.own": "Your own",
-  "group.own.hint": "Asked first, from the top. ",
-  "group.fallback": "Keyless fallback",
-  "group.fallback.hint": "Asked only when your own fail. ",
+  "next.merged.own": "The next search goes to {names} at once, and each may charge.",
+  "next.merged.keyless": "The next search goes to {names} at once, with no key.",
+  "next.ownNotReady": "Your own backends are not ready.",
+  "next.noneReady": "No backend is ready.",
+  "next.fails": "The next search will fail.",
+  "next.allOff": "Every backend that could search is switched off.",
+  "next.noBackend": "No backend can search.",
+  "read.by": "Pages are read by {names}.",
+  "read.withOthers": "Pages are read by {names}, and failing that by {others}.",
+  "read.noneReady": "No backend that reads pages is ready.",
+  "read.nobody": "No backend in use can read pages. {names} could.",
+  "read.unpinned": "searchlayer reads no pages until it is the pinned provider.",
+  offer: "The keyless allowances are spent.",
+  "offer.more": "{name} gives more without a key.",
+  "offer.inConfig": "To use it, set backends.{id}.enabled to true.",
+  "terms.keenable": "Keenable keeps your queries, URLs, results and IP address with no time limit, and may train AI mode\
+ls on them.",
+  "terms.anysearch": "AnySearch keeps the first 100 characters of each query for 12 months.",
+  backends: "Backends",
+  "group.configured": "Your own",
+  "group.found": "Your other keys",
   "group.keyless": "Keyless",
-  "group.keyless.hint": "Small free allowances. ",
-  "group.reader": "For reading pages",
-  "group.reader.hint": "Not asked for searches.",
-  "group.idle": "Not in use",
-  "group.idle.hint": "web_search does not ask these.",
-  "group.varies": "They take turns until you order them.",
+  "group.fallback": "Keyless fallback",
+  "group.named keyless": "Other keyless",
+  "group.read": "For reading pages",
+  "group.read.hint": "Not asked for searches.",
+  "group.first": "Asked first.",
+  "group.later": "Asked when those above fail or are slow.",
+  "group.merged": "Merging asks several at once.",
+  "group.takesTurns": "They take turns.",
+  "group.idle": "Not in use ({count})",
+  "idle.no-key": "No key",
+  "idle.once-named.keyless": "No key, but usable without one once enabled",
+  "idle.once-named.key": "Used only with a key, and once enabled",
+  "idle.off": "Switched off",
+  "idle.unused": "Left out by the settings",
+  "idle.deepseek-only": "Not asked by deepseek-search",
   "state.ready": "Ready",
-  "state.resting": "Resting",
+  "state.resting": "Cooldown",
   "state.key-refused": "Key refused",
-  "state.over-budget": "Over the cap",
+  "state.over-budget": "Stopped by the cap",
+  "state.behind-proxy": "Behind a proxy",
   "state.no-key": "No key",
   "state.off": "Off",
   "state.unused": "Left out",
   "why.key-refused": "The vendor refused this key. Replace it.",
   "why.auth": "Access was refused.",
   "why.quota": "No credit is left. Top up the account.",
-  "why.rate-limited": "Too many calls.",
+  "why.rate-limited": "Too many requests.",
   "why.keyless": "The free allowance is used up; a key lifts it.",
-  "why.upstream": "The vendor keeps failing.",
-  "why.unreachable": "It cannot be reached. Check the network and proxy.",
+  "why.upstream": "It keeps failing.",
+  "why.unreachable": "It cannot be reached.",
   "why.timeout": "It keeps answering too slowly.",
-  "why.over-budget": "A spending cap stops paid calls. Raise it under Options.",
-  restsUntil: "{reason} Resting until {time}.",
-  ofRoute: "{route}: {sentence}",
+  "why.over-budget": "The spending cap has stopped paid calls.",
+  "why.behind-proxy": "Behind a proxy, searchlayer opens no page itself unless backends.direct.trustProxy is set.",
+  cooldownEnds: "The cooldown ends in {when}.",
+  "unit.s": "s",
+  "unit.min": "min",
+  "unit.h": "h",
+  "access.keyless": "Without a key",
+  "access.alsoKeyless": "also a keyless fallback",
+  "access.server": "Your own server",
+  "access.direct": "Opens public pages from this machine",
+  price: "{price} per 1,000 calls",
+  latency: "about {time}",
+  "usage.title": "This month",
+  "usage.backend": "Backend",
+  "usage.searches": "Searches",
+  "usage.requests": "Requests",
+  "usage.failures": "Failures",
+  "usage.cacheHits": "Cache hits",
+  "usage.costUsd": "Cost",
+  "usage.unanswered": "{count} unanswered",
+  "usage.today": "Spent today",
+  "usage.month": "Spent this month",
+  "usage.cap": "of {cap}",
+  "usage.noCap": "no cap",
+  "usage.requests.byDay": "Requests by UTC day",
+  "usage.costUsd.byDay": "Cost by UTC day",
+  "usage.meaning": "A search counts under each backend that it tried. Requests are all that backends received, page read\
+s and key checks included. Failures are attempts that failed, even if a later one answered.",
+  "usage.notRecording": 'Recording is off (audit: "off"), so nothing new is counted. Spending is still kept.',
+  "audit.title": "Recent calls",
+  "audit.shown": "Which calls to show",
+  "audit.all": "All",
+  "audit.failed": "Unanswered",
+  "audit.troubled": "Any failure",
+  "audit.none": "No calls are recorded yet.",
+  "audit.noMatch": "No call matches.",
+  "audit.off": 'Recording is off (audit: "off"), so new calls are not listed.',
+  "audit.range": "{first}\u2013{last} of {total}",
+  "audit.newer": "Newer",
+  "audit.older": "Older",
+  "call.ok": "Answered",
+  "call.recovered": "Answered after a failure",
+  "call.cached": "Cached",
+  "call.cachedFrom": "from {names}",
+  "call.cancelled": "Cancelled",
+  "call.started": "Started",
+  attempts: "Attempts",
+  "attempt.unsent": "never sent",
+  "outcome.ok": "answered",
+  "outcome.empty": "no results",
+  "outcome.rate-limited": "rate-limited",
+  "outcome.quota": "no credit",
+  "outcome.auth": "access refused",
+  "outcome.bad-request": "request rejected",
+  "outcome.upstream": "server error",
+  "outcome.page-failed": "page unavailable",
+  "outcome.unreachable": "unreachable",
+  "outcome.timeout": "timed out",
+  "outcome.cancelled": "called off",
+  "error.MissingApiKey": "No key",
+  "error.InvalidApiKey": "Access refused",
+  "error.RateLimited": "Rate-limited",
+  "error.QuotaExceeded": "No credit",
+  "error.BudgetExceeded": "Stopped by the cap",
+  "error.InvalidRequest": "Request rejected",
+  "error.UpstreamFailure": "Server error",
+  "error.Unreachable": "Unreachable",
+  "error.TimedOut": "Timed out",
+  "error.PageUnavailable": "Page unavailable",
+  "error.AllBackendsFailed": "No backend answered",
+  "error.InvalidSettings": "Bad settings",
+  "error.InvalidArguments": "Bad input",
+  "error.StoreFailure": "Storage failed",
+  "error.Refused": "The host refused this page's request",
+  "error.Offline": "The host is not answering. Check that it is still running.",
+  "error.Reloaded": "The settings were reloaded",
+  "error.Defect": "Internal fault",
+  "keys.title": "Add, replace or remove a key",
+  "keys.inForm": "Open Settings \u2192 Plugins \u2192 searchlayer web search \u2192 Settings \u2192 Keys. A saved key is read-only, so choos\
+e Reset value in its row's \u22EE menu first. A key under backends has its own bin under Each backend \u2192 Custom entries.",
+  "keys.inTerminal": "In a terminal, use this line with the key's name, or config unset to remove it:",
+  provider: "Provider",
+  "provider.unpinned": "not pinned",
+  store: "Store"
+};
+
+// src/ui/view/zh.ts
+var zh = {
+  locale: "zh-CN",
+  betweenSentences: "",
+  withAside: "{text}\uFF08{aside}\uFF09",
+  labelled: "{label}\uFF1A{text}",
+  refresh: "\u5237\u65B0",
+  problems: "\u9700\u8981\u5904\u7406",
+  results: "{count} \u6761\u7ED3\u679C",
+  credits: "{count} \u79EF\u5206",
+  free: "\u514D\u8D39",
+  direct: "searchlayer\uFF08\u672C\u673A\u76F4\u8FDE\uFF09",
+  "next.own": "\u4E0B\u4E00\u6B21\u641C\u7D22\u5C06\u53D1\u5F80 {names}\u3002",
+  "next.keyless": "\u4E0B\u4E00\u6B21\u641C\u7D22\u5C06\u514D\u5BC6\u94A5\u53D1\u5F80 {names}\u3002",
+  "next.merged.own": "\u4E0B\u4E00\u6B21\u641C\u7D22\u5C06\u540C\u65F6\u53D1\u5F80 {names}\uFF0C\u5404\u81EA\u8BA1\u8D39\u3002",
+  "next.merged.keyless": "\u4E0B\u4E00\u6B21\u641C\u7D22\u5C06\u514D\u5BC6\u94A5\u540C\u65F6\u53D1\u5F80 {names}\u3002",
+  "next.ownNotReady": "\u4F60\u7684\u540E\u7AEF\u6682\u4E0D\u53EF\u7528\u3002",
+  "next.noneReady": "\u5F53\u524D\u6CA1\u6709\u5C31\u7EEA\u7684\u540E\u7AEF\u3002",
+  "next.fails": "\u4E0B\u4E00\u6B21\u641C\u7D22\u5C06\u4F1A\u5931\u8D25\u3002",
+  "next.allOff": "\u6240\u6709\u53EF\u7528\u4E8E\u641C\u7D22\u7684\u540E\u7AEF\u90FD\u5DF2\u5173\u95ED\u3002",
+  "next.noBackend": "\u6CA1\u6709\u53EF\u7528\u4E8E\u641C\u7D22\u7684\u540E\u7AEF\u3002",
+  "read.by": "\u7F51\u9875\u8BFB\u53D6\u4F7F\u7528 {names}\u3002",
+  "read.withOthers": "\u7F51\u9875\u8BFB\u53D6\u4F7F\u7528 {names}\uFF0C\u5931\u8D25\u65F6\u6539\u7528 {others}\u3002",
+  "read.noneReady": "\u80FD\u8BFB\u53D6\u7F51\u9875\u7684\u540E\u7AEF\u76EE\u524D\u90FD\u4E0D\u53EF\u7528\u3002",
+  "read.nobody": "\u6B63\u5728\u4F7F\u7528\u7684\u540E\u7AEF\u90FD\u4E0D\u80FD\u8BFB\u53D6\u7F51\u9875\u3002\u53EF\u4EE5\u542F\u7528 {names}\u3002",
+  "read.unpinned": "\u53EA\u6709\u5C06\u63D0\u4F9B\u65B9\u56FA\u5B9A\u4E3A searchlayer\uFF0C\u624D\u80FD\u7528\u5B83\u8BFB\u53D6\u7F51\u9875\u3002",
+  offer: "\u514D\u5BC6\u94A5\u989D\u5EA6\u5DF2\u7528\u5B8C\u3002",
+  "offer.more": "\u8FD8\u53EF\u4EE5\u514D\u5BC6\u94A5\u4F7F\u7528 {name}\u3002",
+  "offer.inConfig": "\u5982\u9700\u4F7F\u7528\uFF0C\u8BF7\u5C06 backends.{id}.enabled \u8BBE\u4E3A true\u3002",
+  "terms.keenable": "Keenable \u4F1A\u65E0\u9650\u671F\u4FDD\u7559\u4F60\u7684\u67E5\u8BE2\u3001\u7F51\u5740\u3001\u641C\u7D22\u7ED3\u679C\u548C IP \u5730\u5740\uFF0C\u5E76\u53EF\u80FD\u7528\u4E8E\u8BAD\u7EC3 AI \u6A21\u578B\u3002",
+  "terms.anysearch": "AnySearch \u4F1A\u5C06\u6BCF\u6761\u67E5\u8BE2\u7684\u524D 100 \u4E2A\u5B57\u7B26\u4FDD\u7559 12 \u4E2A\u6708\u3002",
+  backends: "\u540E\u7AEF",
+  "group.configured": "\u4F60\u7684\u540E\u7AEF",
+  "group.found": "\u4F60\u7684\u5176\u4ED6\u5BC6\u94A5",
+  "group.keyless": "\u514D\u5BC6\u94A5",
+  "group.fallback": "\u514D\u5BC6\u94A5\u5907\u7528",
+  "group.named keyless": "\u5176\u4ED6\u514D\u5BC6\u94A5\u540E\u7AEF",
+  "group.read": "\u7F51\u9875\u8BFB\u53D6",
+  "group.read.hint": "\u4E0D\u53C2\u4E0E\u641C\u7D22\u3002",
+  "group.first": "\u4F18\u5148\u4F7F\u7528\u3002",
+  "group.later": "\u4E0A\u65B9\u7684\u540E\u7AEF\u5931\u8D25\u6216\u8FC7\u6162\u65F6\u4F7F\u7528\u3002",
+  "group.merged": "\u5408\u5E76\u6A21\u5F0F\u4F1A\u540C\u65F6\u67E5\u8BE2\u591A\u4E2A\u540E\u7AEF\u3002",
+  "group.takesTurns": "\u7EC4\u5185\u8F6E\u6D41\u4F7F\u7528\u3002",
+  "group.idle": "\u672A\u4F7F\u7528\uFF08{count}\uFF09",
+  "idle.no-key": "\u65E0\u5BC6\u94A5",
+  "idle.once-named.keyless": "\u65E0\u5BC6\u94A5\uFF0C\u624B\u52A8\u542F\u7528\u540E\u53EF\u514D\u5BC6\u94A5\u4F7F\u7528",
+  "idle.once-named.key": "\u9700\u8981\u5BC6\u94A5\uFF0C\u4E14\u987B\u624B\u52A8\u542F\u7528",
+  "idle.off": "\u5DF2\u5173\u95ED",
+  "idle.unused": "\u8BBE\u7F6E\u4E2D\u672A\u9009\u7528",
+  "idle.deepseek-only": "deepseek-search \u4E0D\u4F7F\u7528",
+  "state.ready": "\u5C31\u7EEA",
+  "state.resting": "\u51B7\u5374\u4E2D",
+  "state.key-refused": "\u5BC6\u94A5\u88AB\u62D2",
+  "state.over-budget": "\u5DF2\u8FBE\u652F\u51FA\u4E0A\u9650",
+  "state.behind-proxy": "\u53D7\u4EE3\u7406\u9650\u5236",
+  "state.no-key": "\u65E0\u5BC6\u94A5",
+  "state.off": "\u5DF2\u5173\u95ED",
+  "state.unused": "\u672A\u9009\u7528",
+  "why.key-refused": "\u670D\u52A1\u5546\u62D2\u7EDD\u4E86\u6B64\u5BC6\u94A5\uFF0C\u8BF7\u66F4\u6362\u3002",
+  "why.auth": "\u8BBF\u95EE\u88AB\u62D2\u7EDD\u3002",
+  "why.quota": "\u989D\u5EA6\u5DF2\u7528\u5B8C\uFF0C\u8BF7\u5145\u503C\u3002",
+  "why.rate-limited": "\u8BF7\u6C42\u8FC7\u4E8E\u9891\u7E41\u3002",
+  "why.keyless": "\u514D\u8D39\u989D\u5EA6\u5DF2\u7528\u5B8C\uFF0C\u6DFB\u52A0\u5BC6\u94A5\u5373\u53EF\u7EE7\u7EED\u3002",
+  "why.upstream": "\u8FDE\u7EED\u51FA\u9519\u3002",
+  "why.unreachable": "\u65E0\u6CD5\u8FDE\u63A5\u3002",
+  "why.timeout": "\u8FDE\u7EED\u8D85\u65F6\u3002",
+  "why.over-budget": "\u53D7\u652F\u51FA\u4E0A\u9650\u9650\u5236\uFF0C\u4ED8\u8D39\u8C03\u7528\u5DF2\u505C\u6B62\u3002",
+  "why.behind-proxy": "\u4F7F\u7528\u4EE3\u7406\u65F6\uFF0C\u9664\u975E\u8BBE\u7F6E backends.direct.trustProxy\uFF0C\u5426\u5219\u4E0D\u4F1A\u7531\u672C\u673A\u76F4\u63A5\u6253\u5F00\u7F51\u9875\u3002",
+  cooldownEnds: "\u51B7\u5374\u5C06\u5728 {when}\u540E\u7ED3\u675F\u3002",
+  "unit.s": "\u79D2",
+  "unit.min": "\u5206\u949F",
+  "unit.h": "\u5C0F\u65F6",
+  "access.keyless": "\u514D\u5BC6\u94A5",
+  "access.alsoKeyless": "\u4E5F\u7528\u4F5C\u514D\u5BC6\u94A5\u5907\u7528",
+  "access.server": "\u81EA\u5EFA\u670D\u52A1\u5668",
+  "access.direct": "\u7531\u672C\u673A\u76F4\u63A5\u6253\u5F00\u516C\u7F51\u7F51\u9875",
+  price: "\u6BCF\u5343\u6B21 {price}",
+  latency: "\u7EA6 {time}",
+  "usage.title": "\u672C\u6708\u7528\u91CF",
+  "usage.backend": "\u540E\u7AEF",
+  "usage.searches": "\u641C\u7D22",
+  "usage.requests": "\u8BF7\u6C42",
+  "usage.failures": "\u5931\u8D25",
+  "usage.cacheHits": "\u7F13\u5B58\u547D\u4E2D",
+  "usage.costUsd": "\u8D39\u7528",
+  "usage.unanswered": "\u5176\u4E2D {count} \u6B21\u672A\u6210\u529F",
+  "usage.today": "\u4ECA\u65E5\u652F\u51FA",
+  "usage.month": "\u672C\u6708\u652F\u51FA",
+  "usage.cap": "\u4E0A\u9650 {cap}",
+  "usage.noCap": "\u65E0\u4E0A\u9650",
+  "usage.requests.byDay": "\u6BCF\u65E5\u8BF7\u6C42\u6570\uFF08UTC\uFF09",
+  "usage.costUsd.byDay": "\u6BCF\u65E5\u8D39\u7528\uFF08UTC\uFF09",
+  "usage.meaning": "\u4E00\u6B21\u641C\u7D22\u4F1A\u8BA1\u5165\u5B83\u5C1D\u8BD5\u8FC7\u7684\u6BCF\u4E2A\u540E\u7AEF\u3002\u201C\u8BF7\u6C42\u201D\u662F\u540E\u7AEF\u5B9E\u9645\u6536\u5230\u7684\u6B21\u6570\uFF0C\u542B\u7F51\u9875\u8BFB\u53D6\u548C\u5BC6\u94A5\u9A8C\u8BC1\u3002\u201C\u5931\u8D25\u201D\u662F\u5931\u8D25\u7684\u5C1D\u8BD5\u6B21\u6570\uFF0C\u5373\u4F7F\u968F\u540E\u7684\u5C1D\u8BD5\u6210\u529F\u4E5F\u4F1A\u8BA1\u5165\u3002",
+  "usage.notRecording": '\u8BB0\u5F55\u5DF2\u5173\u95ED\uFF08audit: "off"\uFF09\uFF0C\u4E0D\u518D\u7EDF\u8BA1\u65B0\u7684\u8C03\u7528\uFF0C\u4F46\u4ECD\u4F1A\u8BB0\u5F55\u652F\u51FA\u3002',
+  "audit.title": "\u6700\u8FD1\u7684\u8C03\u7528",
+  "audit.shown": "\u663E\u793A\u54EA\u4E9B\u8C03\u7528",
+  "audit.all": "\u5168\u90E8",
+  "audit.failed": "\u672A\u6210\u529F",
+  "audit.troubled": "\u66FE\u51FA\u9519",
+  "audit.none": "\u8FD8\u6CA1\u6709\u8C03\u7528\u8BB0\u5F55\u3002",
+  "audit.noMatch": "\u6CA1\u6709\u7B26\u5408\u6761\u4EF6\u7684\u8BB0\u5F55\u3002",
+  "audit.off": '\u8BB0\u5F55\u5DF2\u5173\u95ED\uFF08audit: "off"\uFF09\uFF0C\u65B0\u7684\u8C03\u7528\u4E0D\u4F1A\u5217\u5728\u8FD9\u91CC\u3002',
+  "audit.range": "\u7B2C {first}\u2013{last} \u6761\uFF0C\u5171 {total} \u6761",
+  "audit.newer": "\u4E0A\u4E00\u9875",
+  "audit.older": "\u4E0B\u4E00\u9875",
+  "call.ok": "\u6210\u529F",
+  "call.recovered": "\u51FA\u9519\u540E\u6210\u529F",
+  "call.cached": "\u7F13\u5B58\u547D\u4E2D",
+  "call.cachedFrom": "\u6765\u81EA {names}",
+  "call.cancelled": "\u5DF2\u53D6\u6D88",
+  "call.started": "\u5DF2\u5F00\u59CB",
+  attempts: "\u5C1D\u8BD5\u8FC7\u7A0B",
+  "attempt.unsent": "\u672A\u53D1\u51FA",
+  "outcome.ok": "\u6210\u529F",
+  "outcome.empty": "\u65E0\u7ED3\u679C",
+  "outcome.rate-limited": "\u88AB\u9650\u6D41",
+  "outcome.quota": "\u989D\u5EA6\u7528\u5B8C",
+  "outcome.auth": "\u8BBF\u95EE\u88AB\u62D2",
+  "outcome.bad-request": "\u8BF7\u6C42\u88AB\u62D2",
+  "outcome.upstream": "\u670D\u52A1\u7AEF\u51FA\u9519",
+  "outcome.page-failed": "\u7F51\u9875\u65E0\u6CD5\u8BFB\u53D6",
+  "outcome.unreachable": "\u65E0\u6CD5\u8FDE\u63A5",
+  "outcome.timeout": "\u8D85\u65F6",
+  "outcome.cancelled": "\u5DF2\u4E2D\u6B62",
+  "error.MissingApiKey": "\u7F3A\u5C11\u5BC6\u94A5",
+  "error.InvalidApiKey": "\u8BBF\u95EE\u88AB\u62D2",
+  "error.RateLimited": "\u88AB\u9650\u6D41",
+  "error.QuotaExceeded": "\u989D\u5EA6\u7528\u5B8C",
+  "error.BudgetExceeded": "\u5DF2\u8FBE\u652F\u51FA\u4E0A\u9650",
+  "error.InvalidRequest": "\u8BF7\u6C42\u88AB\u62D2",
+  "error.UpstreamFailure": "\u670D\u52A1\u7AEF\u51FA\u9519",
+  "error.Unreachable": "\u65E0\u6CD5\u8FDE\u63A5",
+  "error.TimedOut": "\u8D85\u65F6",
+  "error.PageUnavailable": "\u7F51\u9875\u65E0\u6CD5\u8BFB\u53D6",
+  "error.AllBackendsFailed": "\u6240\u6709\u540E\u7AEF\u5747\u5931\u8D25",
+  "error.InvalidSettings": "\u8BBE\u7F6E\u6709\u8BEF",
+  "error.InvalidArguments": "\u53C2\u6570\u6709\u8BEF",
+  "error.StoreFailure": "\u5B58\u50A8\u51FA\u9519",
+  "error.Refused": "\u5BBF\u4E3B\u62D2\u7EDD\u4E86\u672C\u9875\u7684\u8BF7\u6C42",
+  "error.Offline": "\u5BBF\u4E3B\u6CA1\u6709\u54CD\u5E94\uFF0C\u8BF7\u786E\u8BA4\u5B83\u4ECD\u5728\u8FD0\u884C\u3002",
+  "error.Reloaded": "\u8BBE\u7F6E\u5DF2\u91CD\u65B0\u52A0\u8F7D",
+  "error.Defect": "\u5185\u90E8\u9519\u8BEF",
+  "keys.title": "\u6DFB\u52A0\u3001\u66F4\u6362\u6216\u5220\u9664\u5BC6\u94A5",
+  "keys.inForm": "\u6253\u5F00\u201C\u8BBE\u7F6E \u2192 \u63D2\u4EF6 \u2192 searchlayer web search \u2192 \u8BBE\u7F6E \u2192 Keys\u201D\u3002\u5DF2\u4FDD\u5B58\u7684\u5BC6\u94A5\u662F\u53EA\u8BFB\u7684\uFF0C\u8BF7\u5148\u5728\u8BE5\u884C\u7684 \u22EE \u83DC\u5355\u4E2D\u9009\u62E9\u201C\u91CD\u7F6E\u503C\u201D\uFF0C\u518D\u8F93\u5165\u65B0\u5BC6\u94A5\u3002backends \u4E0B\u7684\u5BC6\u94A5\u53EF\u5728\
+\u201CEach backend\u201D\u7684\u201C\u81EA\u5B9A\u4E49\u6761\u76EE\u201D\u4E2D\u5355\u72EC\u5220\u9664\u3002",
+  "keys.inTerminal": "\u4E5F\u53EF\u4EE5\u5728\u7EC8\u7AEF\u8FD0\u884C\u4E0B\u9762\u7684\u547D\u4EE4\uFF08\u6362\u6210\u76F8\u5E94\u7684\u5BC6\u94A5\u540D\uFF1B\u5220\u9664\u8BF7\u7528 config unset\uFF09\uFF1A",
+  provider: "\u63D0\u4F9B\u65B9",
+  "provider.unpinned": "\u672A\u56FA\u5B9A",
+  store: "\u5B58\u50A8"
+};
+
+// src/ui/dsh/en.ts
+var en2 = {
+  title: "Web search",
+  loading: "Loading\u2026",
+  fixFirst: "This appears once the problem above is fixed.",
+  confirm: "Yes",
+  cancel: "Cancel",
+  "tab.backends": "Backends",
+  "tab.try": "Try a search",
+  "tab.options": "Options",
+  "tab.usage": "Usage",
+  "tab.audit": "Audit",
+  notPinned: "DSH's web_search uses the provider \u201C{pinned}\u201D, so this order is not in force.",
+  unpinned: "DSH chooses the provider of web_search by itself, so this order is not in force.",
+  howToPin: "Choose searchlayer under Plugins \u2192 Built-in plugin settings \u2192 Web search and fetch. Before DSH 0.2, set sea\
+rchProvider in the web row.",
+  taken: "Another plugin has the names {names}. Remove it, and restart DSH, to get ours.",
+  "offer.take": "Switch on {name}",
   "source.saved": "{name} in DSH's credentials",
   "source.environment": "{name} from the environment",
   "source.dotenv": "{name} from a .env file",
   "source.config": "{name} in the config",
-  "source.none": "Without a key",
-  "source.own": "Your own server",
   leftOut: "The config keeps queries to other backends.",
   needsBaseUrl: "Give your server's baseUrl in the config.",
-  price: "{price} per 1,000 calls",
-  latency: "about {time}",
+  needsNaming: "To use it, set backends.direct.enabled to true in the config.",
+  "onceNamed.keyless": "Switch it on to use it without a key.",
+  "onceNamed.key": "Its key is usually a chat key, so search uses it only once you switch it on.",
   moveUp: "Move {name} up",
   moveDown: "Move {name} down",
   use: "Use {name}",
@@ -96,22 +365,26 @@ var en = {
   "key.manage": "Edit key",
   "key.label": "{name} API key",
   "key.paste": "Paste your {name} key",
-  "key.replace": "\u2022\u2022\u2022\u2022\u2022\u2022\u2022\u2022 Paste a key to replace it",
+  "key.replace": "Paste a key to replace the present one",
   "key.save": "Check and save",
   "key.checking": "Checking\u2026",
   "key.saveAnyway": "Save it anyway",
   "key.remove": "Remove",
   "key.get": "Get a key \u2197",
-  "key.checkIsFree": "The check is free. ",
-  "key.checkCosts": "The check makes one call, for about {price}. ",
-  "key.storedAs": "DSH stores the key as {variable}. ",
-  "key.sharedWithModel": "DSH's DeepSeek models use {variable} too, so changing it changes theirs. ",
+  "key.checkIsFree": "The check is free.",
+  "key.checkCosts": "The check makes one call, for about {price}.",
+  "key.storedAs": "DSH stores the key as {variable}.",
+  "key.sharedWithModel": "DSH's DeepSeek models use {variable} too, so changing it changes theirs.",
+  "key.beatsEnvironment": "A key saved here is used in place of the one in the environment.",
+  "key.notHeadless": "From DSH 0.2, the headless profile reads keys only from the environment.",
   "key.good": "{name} accepted the key, and it is saved.",
   "key.unchecked": "The key is saved, unchecked.",
   "key.unknown": "{name} could not say whether the key is good, so it was not saved.",
   "key.refused": "{name} refused this key, so it was not saved. Check that you copied all of it.",
+  "key.malformed": "This holds a space or a character that no key has, so it was neither sent nor saved. Copy the key ag\
+ain.",
   "key.locked": "The key was not saved, for the reason above.",
-  "key.confirm": "Press Remove again to delete {variable} for everything in DSH that uses it.",
+  "key.confirm": "Delete {variable} for everything in DSH that uses it?",
   "key.removed": "The key is removed.",
   "lock.environment": "{variable} is set in the environment that started DSH, and would shadow a key saved here. Change \
 it there, or unset it and restart DSH.",
@@ -129,7 +402,7 @@ ve search a credential of its own: set backends.{id}.apiKey to { source: "env", 
   "section.tavily": "Tavily",
   "section.tavily.hint": "For the tavily_* tools and the provider \u201Ctavily\u201D.",
   "option.count": "Results per search",
-  "option.count.hint": "DSH shows the model 8 at most, unless you raise its limit.",
+  "option.count.hint": "DSH shows the model 10 at most (8 before 0.2), unless you raise its limit.",
   "option.maxTokens": "Token budget",
   "option.maxTokens.hint": "The best passages of one search are kept within it.",
   "option.timeoutSeconds": "Deadline in seconds",
@@ -160,19 +433,14 @@ ve search a credential of its own: set backends.{id}.apiKey to { source: "env", 
   "wanted.number": "Enter a number from {minimum} to {maximum}.",
   "wanted.amount": "Enter a number, 0 or more.",
   save: "Save",
+  discard: "Discard",
+  unsaved: "Not saved yet.",
+  "unsaved.held": "Not saved yet. Save, or press Escape again to leave.",
   saved: "Saved. The next search uses it.",
-  notSaved: "Nothing was saved. Mend the marked fields.",
+  notSaved: "Nothing was saved. Fix the marked fields.",
   reset: "Reset this page",
-  "reset.confirm": "Forget options, caps, order and switches?",
-  "usage.calls": "Calls",
-  "usage.costUsd": "Cost",
-  "usage.cacheHits": "Cache hits",
-  "usage.cache": "Cache",
-  "usage.today": "Spent today",
-  "usage.month": "This month",
-  "usage.byDay": "By UTC day and backend",
-  "usage.calls.none": "No calls this month yet.",
-  "usage.costUsd.none": "Nothing has been spent this month.",
+  "reset.confirm": "Forget this page's options, caps, order and switches? Keys are kept.",
+  "usage.none": "Nothing this month yet.",
   quota: "Tavily quota",
   "quota.plan": "Plan",
   "quota.key": "This key",
@@ -181,82 +449,139 @@ ve search a credential of its own: set backends.{id}.apiKey to { source: "env", 
   "quota.usedOf": "{used} of {limit} credits used",
   "quota.needsKey": "With a Tavily key, its quota is shown here.",
   "audit.filter": "Filter by query, tool or backend",
-  "audit.failed": "Failures only",
-  "audit.none": "No calls are recorded yet. Each search and tool call gets a line here.",
-  "audit.noMatch": "No call matches.",
-  "audit.range": "{first}\u2013{last} of {total}",
-  "audit.newer": "Newer",
-  "audit.older": "Older",
-  "audit.ok": "Done",
-  "audit.cached": "Cached",
-  "audit.cancelled": "Cancelled",
-  "audit.started": "Started",
-  "column.time": "Time",
-  "column.call": "Call",
-  "column.result": "Result",
-  "column.took": "Took",
-  "column.cost": "Cost",
-  attempt: "{name} ({outcome})",
   "try.query": "Query",
   "try.placeholder": "A query; site:, after: and lang: work too",
   "try.search": "Search",
   "try.searching": "Searching\u2026",
   "try.hint": "Runs a real search as the agent would, past the cache, and shows each attempt. A paid backend charges for\
  it.",
-  "try.attempts": "Attempts",
   "try.notes": "Notes that the model gets",
-  "try.none": "No results. Try other words or fewer filters.",
-  "outcome.ok": "answered",
-  "outcome.empty": "no results",
-  "outcome.rate-limited": "rate-limited",
-  "outcome.quota": "no credit",
-  "outcome.auth": "key refused",
-  "outcome.bad-request": "rejected",
-  "outcome.upstream": "failed",
-  "outcome.page-failed": "no page",
-  "outcome.unreachable": "unreachable",
-  "outcome.timeout": "timed out",
-  "outcome.cancelled": "called off",
-  "error.MissingApiKey": "No key",
-  "error.InvalidApiKey": "Key refused",
-  "error.RateLimited": "Rate-limited",
-  "error.QuotaExceeded": "No credit",
-  "error.BudgetExceeded": "Over the cap",
-  "error.InvalidRequest": "Rejected",
-  "error.UpstreamFailure": "Vendor failed",
-  "error.Unreachable": "Unreachable",
-  "error.TimedOut": "Timed out",
-  "error.PageUnavailable": "No page",
-  "error.AllBackendsFailed": "All failed",
-  "error.InvalidSettings": "Bad settings",
-  "error.InvalidArguments": "Bad input",
-  "error.StoreFailure": "Storage failed",
-  "error.Refused": "DSH refused this page's request",
-  "error.Offline": "DSH is not answering. Check that it is still running.",
-  "error.Reloaded": "The settings were reloaded",
-  "error.Defect": "Internal fault"
+  "try.none": "No results. Try other words or fewer filters."
 };
 
-// src/entries/dsh/page/page.tsx
-var import_react11 = require("react");
+// src/ui/dsh/page.tsx
+var import_react13 = require("react");
 
-// src/entries/dsh/protocol.ts
+// src/ui/view/text.ts
+var isPhrase = (name) => Object.hasOwn(en, name);
+var sentences = (t, all) => all.filter(Boolean).join(t("betweenSentences"));
+
+// src/ui/view/summary.ts
+var labelsOf = (t, backends) => (id) => {
+  const backend = backends.find((each) => each.id === id);
+  return backend?.direct ? t("direct") : backend?.label ?? id;
+};
+var listOf = (t, names, type) => new Intl.ListFormat(t("locale"), { type }).format(new Set(names)).replace(/(?<=[A-Za-z])(?=[和或])|(?<=[和或])(?=[A-Za-z])/g,
+" ");
+var isReady = ({ state }) => state === "ready";
+var isLastResort = ({ rest }) => ["upstream", "unreachable", "timeout"].includes(rest?.kind ?? "");
+var startingRoutes = (routes) => {
+  const next = routes.filter(({ isNext }) => isNext);
+  const [only] = next;
+  if (next.length > 1 || !only?.takesTurns) return next;
+  const isAlike = [isReady, isLastResort].find((test) => test(only));
+  return isAlike ? routes.filter((route) => route.group === only.group && isAlike(route)) : next;
+};
+var nextSearch = (t, { routes, backends }) => {
+  if (routes.length === 0) {
+    const isOff = backends.some(({ operation, state }) => operation === "search" && state === "off");
+    return { tone: "bad", text: t(isOff ? "next.allOff" : "next.noBackend") };
+  }
+  const starting = startingRoutes(routes);
+  const isMerged = routes.filter(({ isNext }) => isNext).length > 1;
+  const isPassingOver = starting[0]?.fallback && routes.some(({ fallback }) => !fallback);
+  const trouble = routes.some(({ state }) => state === "over-budget") ? t("why.over-budget") : !starting.some(isReady) ?
+  t("next.noneReady") : isPassingOver && t("next.ownNotReady");
+  if (starting.length === 0) return { tone: "bad", text: sentences(t, [trouble, t("next.fails")]) };
+  const labels = starting.map(({ backend }) => labelsOf(t, backends)(backend));
+  const names = listOf(t, labels, isMerged ? "conjunction" : "disjunction");
+  const kind = starting.every(({ keyless }) => keyless) ? "keyless" : "own";
+  const who = t(isMerged ? `next.merged.${kind}` : `next.${kind}`, { names });
+  return { tone: trouble ? "warn" : "good", text: sentences(t, [trouble, who]) };
+};
+var nextRead = (t, { readRoutes, backends }) => {
+  const labelOf = labelsOf(t, backends);
+  const anyOf = (ids) => listOf(t, ids.map(labelOf), "disjunction");
+  if (readRoutes.length === 0) {
+    const able = backends.filter(({ canRead, direct }) => canRead && !direct).map(({ id }) => id);
+    return { tone: "warn", text: t("read.nobody", { names: anyOf(able) }) };
+  }
+  const first = startingRoutes(readRoutes).map(({ backend }) => backend);
+  const proxy = readRoutes.some(({ state }) => state === "behind-proxy") && t("why.behind-proxy");
+  if (first.length === 0) return { tone: "warn", text: sentences(t, [t("read.noneReady"), proxy]) };
+  const later = readRoutes.filter((route) => isReady(route) && !first.includes(route.backend));
+  const values = { names: anyOf(first), others: anyOf(later.map(({ backend }) => backend)) };
+  return { tone: "good", text: sentences(t, [t(later.length > 0 ? "read.withOthers" : "read.by", values), proxy]) };
+};
+var termsOf = (t, id) => {
+  const phrase = `terms.${id}`;
+  return isPhrase(phrase) ? t(phrase) : void 0;
+};
+var offerOf = (t, { backend, text }, labelOf) => sentences(t, [t("offer"), t("offer.more", { name: labelOf(backend) }), termsOf(
+t, backend) ?? text]);
+var generalProblems = ({ problems, backends }) => problems.filter((problem) => !backends.some(({ routes }) => routes.some(
+(route) => route.problem === problem)));
+
+// src/ui/dsh/protocol.ts
 var ROUTE = "/api/searchlayer.call";
 var SAVED_FILE = "page-settings.json";
 var AUDIT_PAGE_LINES = 12;
 
-// src/entries/dsh/page/audit.tsx
-var import_react3 = require("react");
+// src/ui/dsh/audit.tsx
+var import_react4 = require("react");
 
-// src/entries/shared/figures.ts
+// src/domain/usage/activity.ts
+var HARMLESS_OUTCOMES = ["ok", "empty", "cancelled"];
+
+// src/ui/view/figures.ts
 var dollars = (usd) => `$${usd.toFixed(usd >= 1 || usd === 0 ? 2 : 5).replace(/(\.\d\d\d*?)0+$/, "$1")}`;
 var duration = (ms) => ms < 1e3 ? `${Math.round(ms)} ms` : `${(ms / 1e3).toFixed(1)} s`;
+var figure = (value) => value.toLocaleString("en");
 
-// src/entries/dsh/page/text.ts
+// src/ui/view/calls.ts
+var SHOWN = ["all", "failed", "troubled"];
+var errorName = (t, tag) => {
+  const phrase = `error.${tag}`;
+  return t(isPhrase(phrase) ? phrase : "error.Defect");
+};
+var hasFailed = ({ outcome }) => !HARMLESS_OUTCOMES.includes(outcome);
+var outcomeOf = (t, { status, errorCode, cached, attempts }) => {
+  if (status === "error") return { tone: "bad", text: errorName(t, errorCode) };
+  if (status !== "ok" || cached) return { tone: "quiet", text: t(status === "ok" ? "call.cached" : `call.${status}`) };
+  return attempts.some(hasFailed) ? { tone: "warn", text: t("call.recovered") } : { tone: "good", text: t("call.ok") };
+};
+var attemptOutcome = (t, attempt) => {
+  const { outcome, status, unsent } = attempt;
+  const aside = status === void 0 ? unsent && t("attempt.unsent") : `HTTP ${status}`;
+  const text = t(`outcome.${outcome}`);
+  return {
+    tone: outcome === "ok" ? "good" : hasFailed(attempt) ? "bad" : "quiet",
+    text: aside ? t("withAside", { text, aside }) : text
+  };
+};
+var attemptLine = (t, attempt, label = attempt.backend) => [t("labelled", { label, text: attemptOutcome(t, attempt).text }),
+attempt.detail, duration(attempt.ms)].filter(Boolean).join(" \xB7 ");
+var factsOf = (t, line, labelOf) => [
+  line.tool,
+  line.cachedFrom?.length && t("call.cachedFrom", { names: line.cachedFrom.map(labelOf).join(", ") }),
+  line.resultCount > 0 && t("results", { count: line.resultCount }),
+  duration(line.latencyMs),
+  line.costUsd > 0 && dollars(line.costUsd),
+  line.credits && t("credits", { count: line.credits }),
+  line.requestId
+].filter((fact) => typeof fact === "string");
+var auditNote = (t, { total, recording }, isFiltered) => !recording ? t("audit.off") : total === 0 ? t(isFiltered ? "aud\
+it.noMatch" : "audit.none") : void 0;
+var rangeOf = (t, { lines, total }, offset) => t("audit.range", { first: figure(offset + 1), last: figure(offset + lines.
+length), total: figure(total) });
+
+// src/ui/dsh/controls.tsx
+var import_react2 = require("react");
+
+// src/ui/dsh/text.ts
 var import_react = require("react");
-var Text = (0, import_react.createContext)((phrase) => en[phrase]);
+var Text = (0, import_react.createContext)((phrase) => phrase);
 var useText = () => (0, import_react.useContext)(Text);
-var errorName = (t, tag) => `error.${tag}` in en ? t(`error.${tag}`) : t("error.Defect");
 var moment = (t, iso) => {
   const date = new Date(iso);
   const isToday = date.toDateString() === (/* @__PURE__ */ new Date()).toDateString();
@@ -267,14 +592,17 @@ var moment = (t, iso) => {
     hourCycle: "h23"
   });
 };
-var figure = (value) => value.toLocaleString("en");
 
-// src/entries/dsh/page/controls.tsx
+// src/ui/dsh/controls.tsx
 var import_jsx_runtime = require("react/jsx-runtime");
-var Badge = ({ tone, children }) => /* @__PURE__ */ (0, import_jsx_runtime.jsx)("span", { className: `sl-badge sl-${tone}`,
-children });
+var Badge = ({ tone, text }) => /* @__PURE__ */ (0, import_jsx_runtime.jsx)("span", { className: `sl-badge sl-${tone}`, children: text });
 var Notice = ({ tone, children }) => /* @__PURE__ */ (0, import_jsx_runtime.jsx)("div", { className: `sl-notice sl-${tone}`,
 role: tone === "bad" ? "alert" : "status", children });
+var Messages = ({ title, texts }) => texts.length === 0 ? null : /* @__PURE__ */ (0, import_jsx_runtime.jsxs)(Notice, { tone: "\
+warn", children: [
+  /* @__PURE__ */ (0, import_jsx_runtime.jsx)("strong", { children: title }),
+  texts.map((text) => /* @__PURE__ */ (0, import_jsx_runtime.jsx)("p", { lang: "en", children: text }, text))
+] });
 var ProblemNotice = ({ problem }) => {
   const t = useText();
   if (problem === void 0) return null;
@@ -295,65 +623,86 @@ var Switch = ({ label, isOn, onChange, ...rest }) => /* @__PURE__ */ (0, import_
     onClick: () => onChange(!isOn)
   }
 );
-var Meter = ({ label, used, limit }) => {
-  const share = limit > 0 ? Math.min(1, used / limit) : 1;
-  return /* @__PURE__ */ (0, import_jsx_runtime.jsx)(
-    "div",
-    {
-      className: `sl-meter sl-${share >= 1 ? "bad" : share >= 0.8 ? "warn" : "good"}`,
-      role: "meter",
-      "aria-label": label,
-      "aria-valuemin": 0,
-      "aria-valuemax": limit,
-      "aria-valuenow": used,
-      children: /* @__PURE__ */ (0, import_jsx_runtime.jsx)("div", { style: { width: `${share * 100}%` } })
-    }
-  );
-};
-var Empty = ({ children }) => /* @__PURE__ */ (0, import_jsx_runtime.jsx)("p", { className: "sl-empty", children });
-
-// src/entries/dsh/page/audit-row.tsx
-var import_jsx_runtime2 = require("react/jsx-runtime");
-var AuditRow = ({ line, labelOf }) => {
+var Confirm = ({ label, question, onConfirm }) => {
   const t = useText();
-  const { at, tool, target, status, errorCode = "", cached, attempts, credits, requestId, caller } = line;
-  const way = attempts.map(
-    ({ backend, outcome }) => outcome === "ok" ? labelOf(backend) : t("attempt", { name: labelOf(backend), outcome: t(`o\
-utcome.${outcome}`) })
-  );
-  const facts = [tool, [...new Set(way)].join(" \u2192 "), requestId].filter(Boolean);
-  return /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)("tr", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("td", { className: "sl-hint", title: at, children: moment(t, at) }),
-    /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)("td", { title: [target, caller].filter(Boolean).join("\n"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("div", { className: "sl-target", children: target || "\u2014" }),
-      /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("div", { className: "sl-hint", children: facts.join(" \xB7 ") })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)("td", { children: [
-      status === "error" ? /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(Badge, { tone: "bad", children: errorName(t, errorCode) }) :
-      /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(Badge, { tone: status === "ok" ? "good" : "quiet", children: t(status ===
-      "ok" && cached ? "audit.cached" : `audit.${status}`) }),
-      line.resultCount > 0 && /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("div", { className: "sl-hint", children: t("r\
-esults", { count: line.resultCount }) })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("td", { className: "sl-number", children: duration(line.latencyMs) }),
-    /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)("td", { className: "sl-number", children: [
-      line.costUsd > 0 ? dollars(line.costUsd) : "\u2014",
-      !!credits && /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("div", { className: "sl-hint", children: t("credits", { count: credits }) })
+  const [isAsking, setAsking] = (0, import_react2.useState)(false);
+  const button = (text, className, act) => /* @__PURE__ */ (0, import_jsx_runtime.jsx)("button", { type: "button", className: `\
+sl-button ${className}`, onClick: ({ detail }) => detail < 2 && act(), children: text });
+  const confirm = () => {
+    setAsking(false);
+    onConfirm();
+  };
+  return /* @__PURE__ */ (0, import_jsx_runtime.jsxs)(import_jsx_runtime.Fragment, { children: [
+    button(label, "sl-danger", () => setAsking(!isAsking)),
+    isAsking && /* @__PURE__ */ (0, import_jsx_runtime.jsxs)(Notice, { tone: "warn", children: [
+      question,
+      /* @__PURE__ */ (0, import_jsx_runtime.jsxs)("div", { className: "sl-line", children: [
+        button(t("confirm"), "sl-small sl-danger", confirm),
+        button(t("cancel"), "sl-small", () => setAsking(false))
+      ] })
     ] })
   ] });
 };
+var Choice = ({
+  values,
+  chosen,
+  nameOf,
+  onChoose
+}) => /* @__PURE__ */ (0, import_jsx_runtime.jsx)(import_jsx_runtime.Fragment, { children: values.map((value) => /* @__PURE__ */ (0, import_jsx_runtime.jsx)(
+  "button",
+  {
+    type: "button",
+    className: "sl-button sl-small",
+    "aria-pressed": value === chosen,
+    onClick: () => onChoose(value),
+    children: nameOf(value)
+  },
+  value
+)) });
+var Meter = ({ label, share }) => /* @__PURE__ */ (0, import_jsx_runtime.jsx)(
+  "div",
+  {
+    className: `sl-meter sl-${share >= 1 ? "bad" : share >= 0.8 ? "warn" : "good"}`,
+    role: "meter",
+    "aria-label": label,
+    "aria-valuenow": Math.round(share * 100),
+    children: /* @__PURE__ */ (0, import_jsx_runtime.jsx)("div", { style: { width: `${share * 100}%` } })
+  }
+);
+var Empty = ({ children }) => /* @__PURE__ */ (0, import_jsx_runtime.jsx)("p", { className: "sl-empty", children });
 
-// src/entries/dsh/page/calls.ts
-var import_react2 = require("react");
-var call = (name, args, signal) => fetch(ROUTE, {
-  method: "POST",
-  headers: { "content-type": "application/json" },
-  body: JSON.stringify({ call: name, args }),
-  signal: signal ?? null
-}).then((response) => response.json()).catch(() => ({ error: { _tag: "Offline", message: "" } }));
+// src/ui/dsh/audit-row.tsx
+var import_jsx_runtime2 = require("react/jsx-runtime");
+var AuditRow = ({ line, labelOf }) => {
+  const t = useText();
+  return /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)("li", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)("div", { className: "sl-line", title: [line.target, line.caller].filter(
+    Boolean).join("\n"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("span", { className: "sl-target", children: line.target || "\u2013" }),
+      /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(Badge, { ...outcomeOf(t, line) })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("p", { className: "sl-hint", children: [moment(t, line.at), ...factsOf(
+    t, line, labelOf)].join(" \xB7 ") }),
+    /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("ol", { "aria-label": t("attempts"), children: line.attempts.map((attempt, index) => /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(
+    "li", { className: `sl-dot sl-${attemptOutcome(t, attempt).tone}`, children: attemptLine(t, attempt, labelOf(attempt.
+    backend)) }, index)) })
+  ] });
+};
+
+// src/ui/dsh/calls.ts
+var import_react3 = require("react");
+var call = (name, args, signal) => (
+  // Relative to the document, since DSH may be served under a proxy's path prefix.
+  fetch(`.${ROUTE}`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ call: name, args }),
+    signal: signal ?? null
+  }).then((response) => response.json()).catch(() => ({ error: { _tag: "Offline", message: "" } }))
+);
 var useLoaded = (name, args, revision) => {
-  const [loaded, setLoaded] = (0, import_react2.useState)({});
-  (0, import_react2.useEffect)(() => {
+  const [loaded, setLoaded] = (0, import_react3.useState)({});
+  (0, import_react3.useEffect)(() => {
     const superseded = new AbortController();
     void call(name, args, superseded.signal).then((reply) => {
       if (!superseded.signal.aborted)
@@ -364,7 +713,7 @@ var useLoaded = (name, args, revision) => {
   return loaded;
 };
 var useAction = () => {
-  const [state, setState] = (0, import_react2.useState)({ busy: false, problem: void 0 });
+  const [state, setState] = (0, import_react3.useState)({ busy: false, problem: void 0 });
   return {
     ...state,
     run: (name, args, done) => {
@@ -378,23 +727,22 @@ var useAction = () => {
   };
 };
 
-// src/entries/dsh/page/audit.tsx
+// src/ui/dsh/audit.tsx
 var import_jsx_runtime3 = require("react/jsx-runtime");
-var COLUMNS = ["time", "call", "result", "took", "cost"];
 var TYPING_PAUSE_MS = 200;
 var Audit = ({ labelOf }) => {
   const t = useText();
-  const [filter, setFilter] = (0, import_react3.useState)({ text: "", failed: false, page: 0 });
-  const [typed, setTyped] = (0, import_react3.useState)("");
-  (0, import_react3.useEffect)(() => {
+  const [filter, setFilter] = (0, import_react4.useState)({ text: "", shown: "all", page: 0 });
+  const [typed, setTyped] = (0, import_react4.useState)("");
+  (0, import_react4.useEffect)(() => {
     const apply2 = () => setFilter((now) => now.text === typed ? now : { ...now, text: typed, page: 0 });
     const timer = setTimeout(apply2, TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed]);
-  const [revision, refresh] = (0, import_react3.useReducer)((count) => count + 1, 0);
+  const [revision, refresh] = (0, import_react4.useReducer)((count) => count + 1, 0);
   const { value, problem } = useLoaded("audit", filter, revision);
-  const { text, failed, page } = filter;
-  const first = page * AUDIT_PAGE_LINES;
+  const { text, shown, page } = filter;
+  const note = value && auditNote(t, value, text !== "" || shown !== "all");
   const turn = (label, to, total) => {
     const exists = to >= 0 && to * AUDIT_PAGE_LINES < total;
     return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
@@ -420,37 +768,27 @@ var Audit = ({ labelOf }) => {
           onChange: ({ target }) => setTyped(target.value)
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
-        "button",
-        {
-          type: "button",
-          className: "sl-button",
-          "aria-pressed": failed,
-          onClick: () => setFilter({ text, failed: !failed, page: 0 }),
-          children: t("audit.failed")
-        }
-      ),
       /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("button", { type: "button", className: "sl-button", onClick: refresh,
       children: t("refresh") })
     ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("div", { className: "sl-line", role: "group", "aria-label": t("audit.sh\
+own"), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
+      Choice,
+      {
+        values: SHOWN,
+        chosen: shown,
+        nameOf: (each) => t(`audit.${each}`),
+        onChoose: (each) => setFilter({ text, shown: each, page: 0 })
+      }
+    ) }),
     /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(ProblemNotice, { problem }),
-    value?.total === 0 && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Empty, { children: t(text || failed ? "audit.noMa\
-tch" : "audit.none") }),
+    note && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Empty, { children: note }),
     value && value.total > 0 && /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)(import_jsx_runtime3.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("table", { className: "sl-audit", "aria-label": t("tab.audit"), children: [
-        /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("\
-tr", { children: COLUMNS.map((column) => /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("th", { className: `sl-column-${column}`,
-        children: t(`column.${column}`) }, column)) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("tbody", { children: value.lines.map((line, index) => /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
-        AuditRow, { line, labelOf }, index)) })
-      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("ol", { className: "sl-audit", "aria-label": t("audit.title"), children: value.
+      lines.map((line, index) => /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(AuditRow, { line, labelOf }, index)) }),
       /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("div", { className: "sl-line sl-footer", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("span", { className: "sl-spacer sl-hint", role: "status", children: t(
-        "audit.range", {
-          first: figure(first + 1),
-          last: figure(first + value.lines.length),
-          total: figure(value.total)
-        }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("span", { className: "sl-spacer sl-hint", role: "status", children: rangeOf(
+        t, value, page * AUDIT_PAGE_LINES) }),
         turn("newer", page - 1, value.total),
         turn("older", page + 1, value.total)
       ] })
@@ -458,25 +796,104 @@ tr", { children: COLUMNS.map((column) => /* @__PURE__ */ (0, import_jsx_runtime3
   ] });
 };
 
-// src/entries/dsh/page/backend-row.tsx
-var import_react5 = require("react");
+// src/ui/dsh/backends.tsx
+var import_react7 = require("react");
 
-// src/entries/dsh/page/key-form.tsx
-var import_react4 = require("react");
-var import_jsx_runtime4 = require("react/jsx-runtime");
+// src/domain/time.ts
+var SECOND = 1e3;
+var MINUTE = 60 * SECOND;
+var HOUR = 60 * MINUTE;
+var DAY = 24 * HOUR;
+var inWords = (ms) => {
+  if (ms < 2 * MINUTE) return `${Math.ceil(ms / SECOND)} s`;
+  if (ms < 2 * HOUR) return `${Math.ceil(ms / MINUTE)} min`;
+  return `${Math.ceil(ms / HOUR)} h`;
+};
+
+// src/ui/view/backends.ts
+var groupOf = ({ routes: [first], operation }) => first && (operation === "read" || first.group === "direct" ? "read" : first.
+group);
+var groupsInUse = (t, backends) => {
+  const ids = [...new Set(backends.flatMap((backend) => groupOf(backend) ?? []))];
+  const asked = backends.filter(
+    ({ operation, routes }) => operation === "search" && routes.some(({ isNext }) => isNext)
+  );
+  return ids.map((id, index) => {
+    const members = backends.filter((backend) => groupOf(backend) === id);
+    const isFirst = index === 0;
+    const name = id === "found" && isFirst ? "configured" : id === "keyless" && !isFirst ? "fallback" : id;
+    const takesTurns = members.length > 1 && members.some(({ routes }) => routes[0]?.takesTurns);
+    const isMerged = asked.length > 1 && members.some((member) => asked.includes(member));
+    const when = isFirst ? "group.first" : "group.later";
+    const hint = isMerged ? t("group.merged") : sentences(t, [t(id === "read" ? "group.read.hint" : when), takesTurns &&
+    t("group.takesTurns")]);
+    return { id, title: t(`group.${name}`), hint, members };
+  });
+};
 var TONES = {
+  ready: "good",
+  resting: "warn",
+  "over-budget": "warn",
+  "behind-proxy": "warn",
+  "key-refused": "bad",
+  "no-key": "quiet",
+  off: "quiet",
+  unused: "quiet"
+};
+var stateOf = (t, { state }) => ({
+  tone: TONES[state],
+  text: t(`state.${state}`)
+});
+var spanOf = (t, ms) => inWords(ms).replace(/[a-z]+$/, (unit) => t(`unit.${unit}`));
+var troubleOf = (t, { state, rest, keyless, cooldownMs }) => {
+  if (rest === void 0) return t(state === "behind-proxy" ? "why.behind-proxy" : "why.over-budget");
+  const isSpent = keyless && (rest.kind === "rate-limited" || rest.kind === "quota");
+  const reason = t(state === "key-refused" ? "why.key-refused" : isSpent ? "why.keyless" : `why.${rest.kind}`);
+  return sentences(t, [reason, cooldownMs !== void 0 && t("cooldownEnds", { when: spanOf(t, cooldownMs) })]);
+};
+var accessOf = ({ direct }, { keyless }) => direct ? "direct" : keyless ? "keyless" : "server";
+var backendRow = (t, backend, sources = backend.keySources) => {
+  const { routes } = backend;
+  const lead = routes.find(({ state, group }) => state === "ready" && group === routes[0]?.group) ?? routes[0];
+  if (lead === void 0) return { state: stateOf(t, backend), facts: sources, troubles: [] };
+  const facts = [
+    ...sources.length > 0 ? sources : [t(`access.${accessOf(backend, lead)}`)],
+    lead.usd > 0 ? t("price", { price: dollars(lead.usd * 1e3) }) : t("free"),
+    ...lead.latencyMs === void 0 ? [] : [t("latency", { time: duration(lead.latencyMs) })],
+    ...!lead.keyless && routes.some(({ keyless }) => keyless) ? [t("access.alsoKeyless")] : []
+  ];
+  const troubles = routes.filter(({ state }) => state !== "ready").map((route) => {
+    const sentence = troubleOf(t, route);
+    const isOneOfSeveral = route !== lead || sources.length > 1;
+    const hasOwnCause = route.state === "resting" && ["auth", "unreachable"].includes(route.rest?.kind ?? "");
+    return {
+      tone: TONES[route.state],
+      text: isOneOfSeveral ? t("labelled", { label: route.keySource ?? t("access.keyless"), text: sentence }) : sentence,
+      detail: hasOwnCause ? route.problem : void 0
+    };
+  });
+  return { state: stateOf(t, lead), facts, troubles };
+};
+
+// src/ui/dsh/backend-row.tsx
+var import_react6 = require("react");
+
+// src/ui/dsh/key-form.tsx
+var import_react5 = require("react");
+var import_jsx_runtime4 = require("react/jsx-runtime");
+var TONES2 = {
   good: "good",
   unchecked: "warn",
   removed: "good",
   unknown: "warn",
-  confirm: "warn",
+  malformed: "bad",
   refused: "bad",
   locked: "bad"
 };
 var KeyForm = ({ backend, onChange }) => {
   const t = useText();
-  const [key, setKey] = (0, import_react4.useState)("");
-  const [outcome, setOutcome] = (0, import_react4.useState)();
+  const [key, setKey] = (0, import_react5.useState)("");
+  const [outcome, setOutcome] = (0, import_react5.useState)();
   const { run, busy, problem } = useAction();
   const { id, label: name, slot, checkUsd, signupUrl } = backend;
   const values = { name, variable: slot.name ?? "", id, price: dollars(checkUsd) };
@@ -493,13 +910,16 @@ var KeyForm = ({ backend, onChange }) => {
     event.preventDefault();
     if (key.trim() !== "") save(false);
   };
-  const remove = () => {
-    if (outcome?.kind !== "confirm") return setOutcome({ kind: "confirm" });
-    run("removeKey", { backend: id }, () => {
-      setOutcome({ kind: "removed" });
-      onChange();
-    });
-  };
+  const remove = () => run("removeKey", { backend: id }, () => {
+    setOutcome({ kind: "removed" });
+    onChange();
+  });
+  const hint = sentences(t, [
+    t(checkUsd > 0 ? "key.checkCosts" : "key.checkIsFree", values),
+    t(slot.name === "DEEPSEEK_API_KEY" ? "key.sharedWithModel" : "key.storedAs", values),
+    slot.holder === "environment" && t("key.beatsEnvironment", values),
+    t("key.notHeadless", values)
+  ]);
   return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("form", { className: "sl-key", onSubmit: submit, children: [
     slot.lock && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Notice, { tone: "warn", children: t(`lock.${slot.lock}`, values) }),
     /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("fieldset", { className: "sl-line", disabled: slot.lock !== void 0 && slot.
@@ -512,7 +932,7 @@ var KeyForm = ({ backend, onChange }) => {
           autoFocus: true,
           disabled: slot.lock !== void 0,
           "aria-label": t("key.label", values),
-          "aria-invalid": outcome?.kind === "refused",
+          "aria-invalid": outcome?.kind === "refused" || outcome?.kind === "malformed",
           placeholder: t(slot.holder ? "key.replace" : "key.paste", values),
           value: key,
           onChange: ({ target }) => {
@@ -523,17 +943,17 @@ var KeyForm = ({ backend, onChange }) => {
       ),
       /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("button", { className: "sl-button sl-primary", "aria-disabled": busy ||
       key.trim() === "", children: t(busy ? "key.checking" : "key.save") }),
-      slot.holder === "saved" && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("button", { type: "button", className: "sl\
--button sl-danger", onClick: remove, children: t("key.remove") })
+      slot.holder === "saved" && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Confirm, { label: t("key.remove"), question: t(
+      "key.confirm", values), onConfirm: remove })
     ] }),
     !slot.lock && /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("p", { className: "sl-hint", children: [
-      t(checkUsd > 0 ? "key.checkCosts" : "key.checkIsFree", values),
-      t(slot.name === "DEEPSEEK_API_KEY" ? "key.sharedWithModel" : "key.storedAs", values),
+      hint,
+      " ",
       signupUrl && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("a", { href: signupUrl, target: "_blank", rel: "noreferr\
 er", children: t("key.get") })
     ] }),
     /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ProblemNotice, { problem }),
-    outcome && /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(Notice, { tone: TONES[outcome.kind], children: [
+    outcome && /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(Notice, { tone: TONES2[outcome.kind], children: [
       t(`key.${outcome.kind}`, values),
       outcome.detail && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("p", { lang: "en", children: outcome.detail }),
       outcome.kind === "unknown" && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("button", { type: "button", className: "\
@@ -542,140 +962,147 @@ sl-button sl-small", onClick: () => save(true), children: t("key.saveAnyway") })
   ] });
 };
 
-// src/entries/dsh/page/backend-row.tsx
+// src/ui/dsh/backend-row.tsx
 var import_jsx_runtime5 = require("react/jsx-runtime");
-var TONES2 = {
-  ready: "good",
-  resting: "warn",
-  "over-budget": "warn",
-  "key-refused": "bad",
-  "no-key": "quiet",
-  off: "quiet",
-  unused: "quiet"
-};
-var leadOf = ({ routes }) => routes.find(({ state, fallback }) => state === "ready" && fallback === routes[0]?.fallback) ??
-routes[0];
-var factsOf = (t, backend, lead) => {
-  const { slot, keySources, permitted, selfHosted } = backend;
-  const keys = keySources.map(
-    (name) => name === slot.name && slot.holder ? t(`source.${slot.holder}`, { name }) : t("source.config", { name })
-  );
-  if (lead === void 0) return [...keys, ...permitted ? [] : [t(selfHosted ? "needsBaseUrl" : "leftOut")]];
-  return [
-    ...keys.length > 0 ? keys : [t(selfHosted ? "source.own" : "source.none")],
-    lead.usd > 0 ? t("price", { price: dollars(lead.usd * 1e3) }) : t("free"),
-    ...lead.latencyMs === void 0 ? [] : [t("latency", { time: duration(lead.latencyMs) })]
-  ];
-};
-var troubleOf = (t, { state, rest, keySource }, isOneOfSeveral) => {
-  const kind = rest?.kind === "rate-limited" && keySource === void 0 ? "keyless" : rest?.kind;
-  const reason = t(state === "key-refused" ? "why.key-refused" : kind ? `why.${kind}` : "why.over-budget");
-  const sentence = rest?.until ? t("restsUntil", { reason, time: moment(t, rest.until) }) : reason;
-  return isOneOfSeveral ? t("ofRoute", { route: keySource ?? t("source.none"), sentence }) : sentence;
+var sourcesOf = (t, { slot, keySources }) => keySources.map((name) => t(name === slot.name && slot.holder ? `source.${slot.
+holder}` : "source.config", { name }));
+var adviceOn = (t, { permitted, selfHosted, direct, onceNamed, state }) => {
+  if (!permitted) return t(selfHosted ? "needsBaseUrl" : direct ? "needsNaming" : "leftOut");
+  return state === "off" && onceNamed ? t(`onceNamed.${onceNamed}`) : void 0;
 };
 var Move = ({ label, path, move }) => /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("button", { type: "button", className: "\
 sl-icon", "aria-label": label, title: label, "aria-disabled": !move, onClick: move, children: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
 "svg", { viewBox: "0 0 16 16", "aria-hidden": "true", children: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("path", { d: path }) }) });
-var BackendRow = ({ backend, place, moves, onSwitch, onChange }) => {
+var BackendRow = ({ backend, name, isHidden, moves, onSwitch, onChange }) => {
   const t = useText();
-  const [isOpen, setOpen] = (0, import_react5.useState)(false);
-  const { label: name, routes, permitted } = backend;
-  const lead = leadOf(backend);
-  const state = lead?.state ?? backend.state;
-  const facts = factsOf(t, backend, lead);
-  const keyAction = t(backend.keySources.length > 0 || backend.slot.holder ? "key.manage" : "key.add");
-  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("div", { className: `sl-backend ${lead ? "" : "sl-idle"}`, role: "\
-group", "aria-label": name, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("div", { className: "sl-backend-head", children: [
-      place !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("span", { className: "sl-place", children: place }),
+  const [isOpen, setOpen] = (0, import_react6.useState)(false);
+  const { state, facts, troubles } = backendRow(t, backend, sourcesOf(t, backend));
+  const lines = [facts.join(" \xB7 "), adviceOn(t, backend), termsOf(t, backend.id)].filter(Boolean);
+  const hasKey = backend.keySources.length > 0 || backend.slot.holder !== void 0;
+  const isOff = backend.state === "off";
+  const hasSwitch = isOff || backend.permitted && (backend.state !== "no-key" || backend.named);
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("div", { className: "sl-backend", role: "group", "aria-label": name,
+  hidden: isHidden, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("div", { className: "sl-line", children: [
       /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("strong", { children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Badge, { tone: TONES2[state], children: t(`state.${state}`) }),
-      /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("span", { className: "sl-spacer" }),
-      moves && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Move, { label: t("moveUp", { name }), path: "M4 10l4-4 4 4",
-      move: moves.up }),
-      moves && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Move, { label: t("moveDown", { name }), path: "M4 6l4 4 4-4",
-      move: moves.down }),
-      !backend.selfHosted && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("button", { type: "button", className: "sl-but\
-ton sl-small", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: keyAction }),
-      /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
-        Switch,
-        {
-          label: t("use", { name }),
-          isOn: permitted && state !== "off",
-          disabled: !permitted,
-          onChange: onSwitch
-        }
-      )
+      /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Badge, { ...state }),
+      /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("div", { className: "sl-line sl-actions", children: [
+        moves && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Move, { label: t("moveUp", { name }), path: "M4 10l4-4 4 4",
+        move: moves.up }),
+        moves && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Move, { label: t("moveDown", { name }), path: "M4 6l4 4 4-\
+4", move: moves.down }),
+        backend.keyVariable && !backend.selfHosted && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
+          "button",
+          {
+            type: "button",
+            className: "sl-button sl-small",
+            "aria-expanded": isOpen,
+            onClick: () => setOpen(!isOpen),
+            children: t(hasKey ? "key.manage" : "key.add")
+          }
+        ),
+        hasSwitch && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Switch, { label: t("use", { name }), isOn: !isOff, onChange: onSwitch })
+      ] })
     ] }),
-    facts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("p", { className: "sl-facts", children: facts.join(
-    " \xB7 ") }),
-    routes.map(
-      (route, index) => route.state !== "ready" && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("p", { className: `sl-tr\
-ouble sl-${TONES2[route.state]}`, title: route.problem, children: troubleOf(t, route, route !== lead || backend.keySources.
-      length > 1) }, index)
-    ),
+    lines.map((line) => /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("p", { className: "sl-facts", children: line }, line)),
+    troubles.map(({ tone, text, detail }, index) => /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("p", { className: `sl-\
+trouble sl-${tone}`, children: [
+      text,
+      " ",
+      detail && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("small", { lang: "en", children: detail })
+    ] }, index)),
     isOpen && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(KeyForm, { backend, onChange })
   ] });
 };
 
-// src/entries/dsh/page/backends.tsx
+// src/ui/dsh/backends.tsx
 var import_jsx_runtime6 = require("react/jsx-runtime");
-var GROUPS = ["own", "fallback", "reader", "idle"];
-var groupOf = ({ routes: [first], operation }) => first === void 0 ? "idle" : operation === "read" ? "reader" : first.fallback ?
-"fallback" : "own";
 var Backends = ({ overview, onChange }) => {
   const t = useText();
   const { run, problem } = useAction();
-  const { backends, problems, varies } = overview;
-  const asked = backends.filter((backend) => ["own", "fallback"].includes(groupOf(backend)));
-  const mover = (ids, from, to) => {
-    const [moved, displaced] = [ids[from], ids[to]];
-    if (moved === void 0 || displaced === void 0) return void 0;
-    const order = [...ids.with(from, displaced).with(to, moved), ...overview.order];
-    return () => run("saveOrder", { order }, onChange);
+  const [isUnfolded, setUnfolded] = (0, import_react7.useState)(false);
+  const [touched, setTouched] = (0, import_react7.useState)();
+  const { backends } = overview;
+  const idle = backends.filter(({ routes }) => routes.length === 0);
+  const mover = (backend, before) => backend && before && (() => run("move", { backend: backend.id, before: before.id },
+  onChange));
+  const row = (backend, peers = []) => {
+    const { id, routes } = backend;
+    const index = peers.indexOf(backend);
+    const moves = { up: mover(backend, peers[index - 1]), down: mover(peers[index + 1], backend) };
+    const changed = () => {
+      setTouched(id);
+      onChange();
+    };
+    return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
+      BackendRow,
+      {
+        backend,
+        name: labelsOf(t, backends)(id),
+        isHidden: routes.length === 0 && !isUnfolded && id !== touched,
+        moves: peers.length > 1 ? moves : void 0,
+        onSwitch: (enabled) => run("setEnabled", { backend: id, enabled }, changed),
+        onChange: changed
+      },
+      id
+    );
   };
-  const rows = GROUPS.flatMap((group) => {
-    const members = backends.filter((backend) => groupOf(backend) === group);
-    const ids = members.map(({ id }) => id);
-    const isOrdered = group === "own" || group === "fallback";
-    if (members.length === 0) return [];
-    const name = group === "fallback" && members.length === asked.length ? "keyless" : group;
-    return [
+  const rows = [
+    ...groupsInUse(t, backends).flatMap(({ id, title, hint, members }) => [
       /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("h3", { children: [
-        t(`group.${name}`),
-        /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("small", { children: [
-          t(`group.${name}.hint`),
-          isOrdered && varies[group] && members.length > 1 && t("group.varies")
-        ] })
-      ] }, `group ${group}`),
-      ...members.map((backend, index) => /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
-        BackendRow,
-        {
-          backend,
-          place: isOrdered ? asked.indexOf(backend) + 1 : void 0,
-          moves: isOrdered && ids.length > 1 ? { up: mover(ids, index, index - 1), down: mover(ids, index, index + 1) } :
-          void 0,
-          onSwitch: (enabled) => run("setEnabled", { backend: backend.id, enabled }, onChange),
-          onChange
-        },
-        backend.id
-      ))
-    ];
-  });
+        title,
+        /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("small", { children: hint })
+      ] }, `group ${id}`),
+      ...members.map((backend) => row(backend, id === "read" ? [] : members))
+    ]),
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)(
+      "button",
+      {
+        type: "button",
+        className: "sl-button sl-small sl-fold",
+        "aria-expanded": isUnfolded,
+        onClick: () => setUnfolded(!isUnfolded),
+        children: [
+          t("group.idle", { count: idle.length }),
+          " ",
+          /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("span", { "aria-hidden": "true", children: isUnfolded ? "\u25B4" :
+          "\u25BE" })
+        ]
+      },
+      "fold"
+    ),
+    ...idle.map((backend) => row(backend))
+  ];
   return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)(import_jsx_runtime6.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(ProblemNotice, { problem }),
-    problems.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)(Notice, { tone: "warn", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("strong", { children: t("problems") }),
-      problems.map((text) => /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { lang: "en", children: text }, text))
-    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Messages, { title: t("problems"), texts: generalProblems(overview) }),
     /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("div", { className: "sl-backends", children: rows })
   ] });
 };
 
-// src/entries/dsh/page/options.tsx
-var import_react7 = require("react");
+// src/ui/dsh/draft.ts
+var import_react8 = require("react");
+var kept = {};
+var hasDraft = () => Object.keys(kept).length > 0;
+var useDraft = (onHeld) => {
+  const [{ edits, isHeld }, setState] = (0, import_react8.useState)({ edits: kept, isHeld: false });
+  (0, import_react8.useEffect)(() => {
+    const hold = (event) => {
+      if (event.key !== "Escape" || isHeld || !hasDraft()) return;
+      event.stopPropagation();
+      setState({ edits: kept, isHeld: true });
+      onHeld();
+    };
+    addEventListener("keydown", hold, true);
+    return () => removeEventListener("keydown", hold, true);
+  });
+  return { edits, isHeld, setEdits: (change) => setState({ edits: kept = change(kept), isHeld: false }) };
+};
 
-// src/entries/dsh/page/option-field.tsx
+// src/ui/dsh/options.tsx
+var import_react9 = require("react");
+
+// src/ui/dsh/option-field.tsx
 var import_jsx_runtime7 = require("react/jsx-runtime");
 var wanted = (t, { type, minimum = 0, maximum }) => maximum === void 0 ? t("wanted.amount") : t(type === "integer" ? "wa\
 nted.whole" : "wanted.number", { minimum, maximum: figure(maximum) });
@@ -716,74 +1143,66 @@ var OptionField = ({ name, shape, typed, inherited, isRefused, onChange }) => {
   ] });
 };
 
-// src/entries/dsh/page/reset.tsx
-var import_react6 = require("react");
+// src/ui/dsh/reset.tsx
 var import_jsx_runtime8 = require("react/jsx-runtime");
 var Reset = ({ onDone }) => {
   const t = useText();
-  const [isAsking, setAsking] = (0, import_react6.useState)(false);
   const { run, problem } = useAction();
-  const press = () => {
-    if (isAsking) run("reset", void 0, onDone);
-    setAsking(!isAsking);
-  };
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
-      "button",
-      {
-        type: "button",
-        className: `sl-button ${isAsking ? "sl-danger" : ""}`,
-        onClick: press,
-        onBlur: () => setAsking(false),
-        children: t(isAsking ? "reset.confirm" : "reset")
-      }
-    ),
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "sl-line", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Confirm, { label: t("reset"), question: t("reset.confirm"), onConfirm: () => run(
+    "reset", void 0, onDone) }),
     /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(ProblemNotice, { problem })
   ] });
 };
 
-// src/entries/dsh/page/options.tsx
+// src/ui/dsh/options.tsx
 var import_jsx_runtime9 = require("react/jsx-runtime");
-var SECTIONS = [
-  ["search", ["count", "maxTokens", "timeoutSeconds", "cacheTtlMinutes", "allowKeyless", "hedge", "merge"]],
-  ["caps", ["dailyUsd", "monthlyUsd"]],
-  ["tavily", ["tavilyCount", "tavilyDepth", "tavilyTimeoutSeconds", "tavilyKeyless"]]
-];
-var OptionsForm = ({
-  options,
-  onChange
-}) => {
+var OptionsForm = ({ options, draft, onChange }) => {
   const t = useText();
-  const [edits, setEdits] = (0, import_react7.useState)({});
-  const [refused, setRefused] = (0, import_react7.useState)();
+  const { edits, setEdits, isHeld } = draft;
+  const { inherited, shapes } = options;
+  const [refused, setRefused] = (0, import_react9.useState)([]);
+  const [isSaved, setIsSaved] = (0, import_react9.useState)(false);
   const { run, busy, problem } = useAction();
-  const { saved, inherited, shapes } = options;
-  const written = (0, import_react7.useRef)({});
-  (0, import_react7.useEffect)(() => {
-    const done = written.current;
-    written.current = {};
-    setEdits(
-      (all) => Object.fromEntries(Object.entries(all).filter(([name, typed]) => done[name] !== typed))
-    );
-  }, [saved]);
-  const typedOf = (name) => {
-    const value = edits[name] ?? saved[name] ?? "";
+  const [saved, setSaved] = (0, import_react9.useState)(options.saved);
+  (0, import_react9.useEffect)(() => setSaved(options.saved), [options.saved]);
+  const savedText = (name) => {
+    const value = saved[name] ?? "";
     return typeof value === "number" ? String(value) : value;
   };
+  const typedOf = (name) => edits[name] ?? savedText(name);
   const keyless = typedOf("allowKeyless") === "" ? inherited.allowKeyless : typedOf("allowKeyless");
   const inheritedOf = (name) => name === "tavilyKeyless" ? inherited[name] ?? keyless : inherited[name];
+  const edit = (name, typed) => {
+    const { [name]: _, ...others } = edits;
+    setEdits(() => typed === savedText(name) ? others : { ...others, [name]: typed });
+    setRefused(refused.filter((each) => each !== name));
+    setIsSaved(false);
+  };
+  const discard = () => {
+    setEdits(() => ({}));
+    setRefused([]);
+    setIsSaved(false);
+  };
   const submit = (event) => {
     event.preventDefault();
-    run("saveOptions", { options: { ...saved, ...edits } }, (answer) => {
-      if (answer.refused.length === 0) written.current = edits;
-      setRefused(answer.refused);
-      document.getElementById(`sl-option-${answer.refused[0]}`)?.focus();
+    run("saveOptions", { options: edits }, (answer) => {
+      setRefused("refused" in answer ? answer.refused : []);
+      if ("refused" in answer) return document.getElementById(`sl-option-${answer.refused[0]}`)?.focus();
+      setSaved(answer.saved);
+      setIsSaved(true);
+      setEdits(
+        (now) => Object.fromEntries(Object.entries(now).filter(([name, typed]) => edits[name] !== typed))
+      );
       onChange();
     });
   };
+  const isEdited = Object.keys(edits).length > 0;
+  const [tone, status] = refused.length > 0 ? ["bad", t("notSaved")] : isEdited ? ["warn", t(isHeld ? "unsaved.held" : "\
+unsaved")] : ["good", isSaved && t("saved")];
   return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("form", { className: "sl-stack", onSubmit: submit, children: [
-    SECTIONS.map(([section, names]) => /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { role: "group", "aria-label": t(
-    `section.${section}`), children: [
+    options.sections.map(({ id: section, names }) => /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { role: "group",
+    "aria-label": t(`section.${section}`), children: [
       /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("h3", { children: [
         t(`section.${section}`),
         /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("small", { children: t(`section.${section}.hint`) })
@@ -795,37 +1214,33 @@ var OptionsForm = ({
           shape: shapes[name] ?? {},
           typed: typedOf(name),
           inherited: inheritedOf(name),
-          isRefused: refused?.includes(name) ?? false,
-          onChange: (typed) => {
-            setEdits({ ...edits, [name]: typed });
-            const still = refused?.filter((each) => each !== name);
-            setRefused(still?.length ? still : void 0);
-          }
+          isRefused: refused.includes(name),
+          onChange: (typed) => edit(name, typed)
         },
         name
       )) })
     ] }, section)),
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+      Reset,
+      {
+        onDone: () => {
+          discard();
+          onChange();
+        }
+      }
+    ),
     /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(ProblemNotice, { problem }),
     /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "sl-line sl-footer", children: [
       /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("button", { className: "sl-button sl-primary", "aria-disabled": busy,
       children: t("save") }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { role: "status", className: `sl-spacer sl-trouble sl-${refused?.
-      length ? "bad" : "good"}`, children: refused && t(refused.length > 0 ? "notSaved" : "saved") }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
-        Reset,
-        {
-          onDone: () => {
-            setEdits({});
-            setRefused(void 0);
-            onChange();
-          }
-        }
-      )
+      isEdited && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("button", { type: "button", className: "sl-button", onClick: discard,
+      children: t("discard") }),
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { role: "status", className: `sl-trouble sl-${tone}`, children: status })
     ] })
   ] });
 };
 
-// src/entries/dsh/page/styles.ts
+// src/ui/dsh/styles.ts
 var styles = `
 .sl-page {
   --text: var(--dsw-alias-label-primary);
@@ -834,7 +1249,8 @@ var styles = `
   --line: var(--dsw-alias-border-l2);
   --wash: var(--dsw-alias-interactive-bg-hover);
   --accent: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));
-  color: var(--text); font-size: 14px; line-height: 22px; max-width: 720px;
+  color: var(--text); font-size: 14px; line-height: 22px; max-width: 720px; container-type: inline-size; overflow-wrap: \
+anywhere;
 }
 .sl-good { --tone: var(--dsw-alias-state-success-primary) }
 .sl-warn { --tone: var(--dsw-alias-state-warn-primary) }
@@ -851,46 +1267,47 @@ idth: 0 }
 .sl-page h3 { font-size: 13px; font-weight: 500; margin-bottom: 6px }
 .sl-page strong { font-weight: 500 }
 .sl-page small { font-size: 12px; font-weight: 400; color: var(--faint) }
-.sl-page :is(h2, h3) small { margin-left: 8px }
+.sl-page :is(h2, h3) { display: flex; flex-wrap: wrap; align-items: baseline; column-gap: 8px }
 .sl-page a { color: var(--accent); text-decoration: none }
 .sl-page a:hover { text-decoration: underline }
 .sl-page button { cursor: pointer; flex: none }
 .sl-page :focus-visible { outline: 2px solid var(--accent); outline-offset: 1px }
 .sl-page :is(button, input):is(:disabled, [aria-disabled=true]) { opacity: .4; cursor: default }
-.sl-page :is(input, select) { flex: 1; min-width: 0; height: 32px; padding: 0 10px; border: 1px solid var(--line); borde\
-r-radius: 8px; font-size: 13px; background: var(--dsw-alias-bg-layer-2) }
+.sl-page :is(input, select) { flex: 1 1 120px; min-width: 0; height: 32px; padding: 0 10px; border: 1px solid var(--line\
+); border-radius: 8px; font-size: 13px; background: var(--dsw-alias-bg-layer-2) }
 .sl-page :is(input, select):focus-visible { outline-offset: -1px }
 .sl-page input::placeholder { color: var(--faint) }
 .sl-page input[aria-invalid=true] { border-color: var(--dsw-alias-state-error-primary); outline-color: var(--dsw-alias-s\
 tate-error-primary) }
 
-.sl-line { display: flex; align-items: center; gap: 8px }
-.sl-spacer { flex: 1 }
+.sl-line { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 8px }
+.sl-line > .sl-notice { flex-basis: 100% }
+.sl-spacer { flex: auto }
 .sl-footer { position: sticky; bottom: -24px; margin-bottom: -24px; padding: 10px 0 14px; border-top: 1px solid var(--li\
 ne); background: var(--dsw-alias-bg-layer-2) }
 .sl-card, .sl-backend { border: 1px solid var(--line); border-radius: 12px; padding: 10px 14px }
-.sl-hint, .sl-facts, .sl-trouble { font-size: 12px; line-height: 18px; overflow-wrap: anywhere }
+.sl-hint, .sl-facts, .sl-trouble { font-size: 12px; line-height: 18px }
 .sl-hint { color: var(--faint) }
 .sl-hint a { white-space: nowrap }
 .sl-facts { color: var(--soft) }
 .sl-trouble, .sl-badge { color: color-mix(in srgb, var(--tone) 70%, var(--text)) }
-.sl-number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
-.sl-empty { padding: 36px 48px; text-align: center; font-size: 13px; color: var(--faint) }
-.sl-summary { color: var(--soft); font-size: 13px }
-.sl-summary::before { content: ""; display: inline-block; width: 8px; height: 8px; margin-right: 8px; border-radius: 50%\
-; background: var(--tone) }
+.sl-empty { padding: 36px 8%; text-align: center; font-size: 13px; color: var(--faint) }
+.sl-dot { padding-left: 15px; text-indent: -15px; color: var(--soft) }
+.sl-dot::before { content: ""; display: inline-block; width: 7px; height: 7px; margin: 0 8px 1px 0; border-radius: 50%; \
+background: var(--tone) }
+.sl-page header .sl-dot { font-size: 13px; line-height: 20px }
 .sl-badge { display: inline-block; padding: 0 7px; border-radius: 9px; font-size: 11px; line-height: 18px; white-space: \
 nowrap; background: color-mix(in srgb, var(--tone) 13%, transparent) }
-.sl-notice { padding: 8px 12px; border-radius: 8px; font-size: 13px; line-height: 20px; overflow-wrap: anywhere; backgro\
-und: color-mix(in srgb, var(--tone) 11%, transparent) }
+.sl-notice { padding: 8px 12px; border-radius: 8px; font-size: 13px; line-height: 20px; background: color-mix(in srgb, v\
+ar(--tone) 11%, transparent) }
 .sl-notice p { font-size: 12px; line-height: 18px; margin-top: 2px; color: var(--soft); white-space: pre-line }
-.sl-notice button { display: block; margin-top: 6px }
+.sl-notice > :is(button, .sl-line) { display: flex; align-items: center; margin-top: 6px }
 
-.sl-button { height: 32px; padding: 0 14px; border: 1px solid var(--line); border-radius: 16px; font-size: 13px; white-s\
-pace: nowrap }
+.sl-button { min-height: 32px; max-width: 100%; padding: 0 14px; border: 1px solid var(--line); border-radius: 16px; fon\
+t-size: 13px }
 .sl-button:hover, .sl-icon:hover { background: var(--wash) }
 .sl-button:is([aria-pressed=true], [aria-expanded=true]) { background: var(--wash); border-color: var(--faint) }
-.sl-small { height: 26px; padding: 0 10px; font-size: 12px }
+.sl-small { min-height: 26px; padding: 0 10px; font-size: 12px }
 .sl-primary { border: 0; color: var(--dsw-alias-label-primary-foreground); background: var(--dsw-alias-button-primary-fi\
 ll) }
 .sl-primary:hover { background: var(--dsw-alias-button-primary-hover) }
@@ -907,23 +1324,18 @@ sition: translate .12s }
 .sl-meter { height: 4px; margin-top: 4px; border-radius: 2px; overflow: hidden; background: var(--line) }
 .sl-meter div { height: 100%; background: var(--tone) }
 
-.sl-tabs { display: flex; gap: 22px; border-bottom: 1px solid var(--line) }
+.sl-tabs { display: flex; flex-wrap: wrap; gap: 0 clamp(10px, 4cqw, 22px); border-bottom: 1px solid var(--line) }
 .sl-tabs button { padding: 4px 0 6px; margin-bottom: -1px; border-bottom: 2px solid transparent; color: var(--faint) }
 .sl-tabs button:hover, .sl-tabs [aria-selected=true] { color: var(--text) }
 .sl-tabs [aria-selected=true] { border-color: var(--text) }
 
 .sl-backends { display: flex; flex-direction: column; gap: 6px }
-.sl-backends h3 { margin: 0 }
+.sl-backends h3, .sl-page [role=tabpanel] > h3 { margin: 0 }
 .sl-backends h3:not(:first-child) { margin-top: 8px }
 .sl-backend { padding: 8px 14px }
-.sl-backend-head { display: flex; align-items: center; gap: 8px; min-height: 26px }
-.sl-backend-head .sl-button { margin-left: 4px }
-.sl-backend > .sl-facts { margin-top: 3px }
-.sl-place { width: 12px; font-size: 12px; color: var(--faint) }
-.sl-backend:has(.sl-place) > p { margin-left: 20px }
-.sl-idle { padding-block: 6px }
-.sl-idle .sl-backend-head strong { color: var(--soft); font-weight: 400 }
-.sl-idle .sl-switch[aria-checked=true] { background: color-mix(in srgb, var(--accent) 40%, transparent) }
+.sl-backend > p { margin-top: 3px }
+.sl-actions { min-height: 26px; margin-left: auto; justify-content: end }
+.sl-backends .sl-fold { align-self: start; margin-top: 8px }
 .sl-key { display: flex; flex-direction: column; gap: 8px; margin-top: 8px; padding: 10px 0 4px; border-top: 1px solid v\
 ar(--line) }
 
@@ -935,64 +1347,93 @@ ar(--line) }
 .sl-option :is(input, select) { flex: 0 0 96px; text-align: right }
 .sl-option select { flex-basis: 164px; text-align: left }
 
-.sl-totals { display: grid; grid-template-columns: 4fr 4fr 5fr 5fr; gap: 8px }
-.sl-totals .sl-card { padding-inline: 12px }
+.sl-totals { display: grid; grid-template-columns: repeat(4, minmax(0, 1fr)); gap: 8px }
+.sl-totals .sl-card { padding: 8px 12px }
+.sl-totals .sl-card:nth-child(n + 5) { grid-column: span 2 }
 .sl-totals dt { font-size: 12px; line-height: 18px; color: var(--faint) }
-.sl-totals dd { font-size: 18px; line-height: 26px; font-weight: 500; white-space: nowrap }
+.sl-totals dd { font-size: 18px; line-height: 24px; font-weight: 500 }
+.sl-totals small { display: block }
+.sl-table { width: 100%; border-collapse: collapse; font-size: 12px; line-height: 18px; font-variant-numeric: tabular-nu\
+ms }
+.sl-table :is(th, td) { padding: 5px 0; text-align: right; font-weight: 400 }
+.sl-table thead { color: var(--faint) }
+.sl-table tbody tr { border-top: 1px solid var(--line) }
+.sl-table th:first-child { text-align: left }
+.sl-table i { display: inline-block; width: 8px; height: 8px; margin-right: 6px; border-radius: 2px }
 .sl-chart { width: 100% }
 .sl-chart line { stroke: var(--line) }
 .sl-chart text { font-size: 10px; fill: var(--faint) }
-.sl-legend { display: flex; flex-wrap: wrap; gap: 0 14px; font-size: 12px }
-.sl-legend i { display: inline-block; width: 8px; height: 8px; margin-right: 5px; border-radius: 2px }
-.sl-legend span { color: var(--faint) }
 
-.sl-audit { width: 100%; margin-bottom: -13px; table-layout: fixed; border-collapse: collapse; font-size: 12px; line-hei\
-ght: 18px }
-.sl-audit :is(th, td) { padding: 6px 8px 6px 0; vertical-align: top; border-bottom: 1px solid var(--line) }
-.sl-audit :is(th, td):last-child { padding-right: 0 }
-.sl-audit th { text-align: left; font-weight: 400; color: var(--faint) }
-.sl-column-time { width: 68px }
-.sl-column-result { width: 100px }
-.sl-audit :is(.sl-column-took, .sl-column-cost) { width: 64px; text-align: right }
-.sl-target { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; font-size: 13px }
+.sl-audit { margin-bottom: -13px; font-size: 12px; line-height: 18px }
+.sl-audit > li { padding: 7px 0; border-top: 1px solid var(--line) }
+.sl-target { flex: 1 1 200px; font-size: 13px }
+.sl-target, .sl-results p:last-child { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 3; overfl\
+ow: hidden }
 
-.sl-timeline li { display: grid; grid-template-columns: 72px 1fr 76px 48px; align-items: center; gap: 10px; font-size: 1\
-2px }
-.sl-track { display: flex; height: 8px; border-radius: 4px; background: var(--wash) }
+.sl-timeline { display: grid; gap: 6px; font-size: 12px }
+.sl-track { display: flex; height: 5px; border-radius: 4px; background: var(--wash) }
 .sl-track i { min-width: 4px; border-radius: 4px; background: var(--tone) }
-.sl-results li { margin-bottom: 12px; overflow-wrap: anywhere }
-.sl-results p:last-child { font-size: 13px; line-height: 20px; color: var(--soft); display: -webkit-box; -webkit-box-ori\
-ent: vertical; -webkit-line-clamp: 3; overflow: hidden }
+.sl-results li { margin-bottom: 12px }
+.sl-results p:last-child { font-size: 13px; line-height: 20px; color: var(--soft) }
+
+/* On a phone the host's side list would leave us 106 px, so while this page is open the list goes on top. */
+@media (width < 560px) {
+  [role=dialog]:has(.sl-page) { flex-direction: column; max-width: calc(100vw - 16px) }
+  [role=dialog]:has(.sl-page) > * { min-height: 0 }
+  [role=dialog]:has(.sl-page) > nav { width: auto; padding-top: 12px; overflow-x: auto }
+  [role=dialog]:has(.sl-page) > nav > * { flex-direction: row; width: max-content }
+  [role=dialog]:has(.sl-page) > nav > :not(:has(button)) { display: none }
+}
+@container (width < 420px) {
+  .sl-card, .sl-backend { padding-inline: 10px }
+  .sl-totals { grid-template-columns: repeat(2, minmax(0, 1fr)) }
+  .sl-totals .sl-card:nth-child(n + 5) { grid-column: auto }
+  .sl-tabs { justify-content: space-between; column-gap: 6px; font-size: 13px }
+  .sl-page .sl-key input { flex-basis: 100% }
+  .sl-option { flex-wrap: wrap; gap: 4px 8px }
+  .sl-option > div { flex: 1 1 150px }
+  .sl-chart text { font-size: 15px }
+  .sl-table thead { display: none }
+  .sl-table tr { display: flex; flex-wrap: wrap; gap: 0 12px; padding: 5px 0 }
+  .sl-table :is(th, td) { padding: 0 }
+  .sl-table th { width: 100% }
+  .sl-table td::before { content: attr(data-head) " "; color: var(--faint) }
+}
 `;
 
-// src/entries/dsh/page/summary.tsx
+// src/ui/dsh/summary.tsx
 var import_jsx_runtime10 = require("react/jsx-runtime");
-var nextSearch = (t, { backends, varies }) => {
-  const searchers = backends.filter(({ operation }) => operation === "search");
-  const ready = (fallback) => searchers.filter(({ routes }) => routes.some((route) => route.fallback === fallback && route.
-  state === "ready")).map(({ label }) => label);
-  const names = (labels, anyOf) => ({
-    names: anyOf ? new Intl.ListFormat(t("locale"), { type: "disjunction" }).format(labels) : labels[0] ?? ""
-  });
-  if (ready(false).length > 0) return ["good", t("next.own", names(ready(false), varies.own))];
-  if (ready(true).length === 0) return ["bad", t("next.none")];
-  const hasOwn = searchers.some(({ routes }) => routes.some(({ fallback }) => !fallback));
-  return [hasOwn ? "warn" : "good", t(hasOwn ? "next.fallback" : "next.keyless", names(ready(true), varies.fallback))];
-};
-var Summary = ({ overview }) => {
+var Sentence = ({ tone, text }) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { className: `sl-dot sl-${tone}`, role: "\
+status", children: text });
+var Summary = ({ overview, onChange }) => {
   const t = useText();
-  const { pinned, taken } = overview;
-  const [tone, sentence] = nextSearch(t, overview);
+  const { run, problem } = useAction();
+  const { pinned, taken, offers, backends } = overview;
+  const labelOf = labelsOf(t, backends);
   return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(import_jsx_runtime10.Fragment, { children: [
-    pinned === void 0 || pinned === "searchlayer" ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { className: `sl-\
-summary sl-${tone}`, role: "status", children: sentence }) : /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Notice, { tone: "\
-warn", children: t("notPinned", { pinned }) }),
+    pinned === "searchlayer" ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Sentence, { ...nextSearch(t, overview) }) :
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Notice, { tone: "warn", children: sentences(t, [pinned ? t("notPinned",
+    { pinned }) : t("unpinned"), t("howToPin")]) }),
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Sentence, { ...nextRead(t, overview) }),
+    offers.map((offer) => /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(Notice, { tone: "warn", children: [
+      offerOf(t, offer, labelOf),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
+        "button",
+        {
+          type: "button",
+          className: "sl-button sl-small",
+          onClick: () => run("setEnabled", { backend: offer.backend, enabled: true }, onChange),
+          children: t("offer.take", { name: labelOf(offer.backend) })
+        }
+      )
+    ] }, offer.backend)),
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ProblemNotice, { problem }),
     taken.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Notice, { tone: "warn", children: t("taken", { names: taken.
     join(", ") }) })
   ] });
 };
 
-// src/entries/dsh/page/tabs.tsx
+// src/ui/dsh/tabs.tsx
 var import_jsx_runtime11 = require("react/jsx-runtime");
 var TABS = ["backends", "try", "options", "usage", "audit"];
 var Tabs = ({ current, onSelect }) => {
@@ -1023,13 +1464,11 @@ title"), onKeyDown, children: TABS.map((tab) => /* @__PURE__ */ (0, import_jsx_r
   )) });
 };
 
-// src/entries/dsh/page/try-search.tsx
-var import_react8 = require("react");
+// src/ui/dsh/try-search.tsx
+var import_react10 = require("react");
 
-// src/entries/dsh/page/timeline.tsx
+// src/ui/dsh/timeline.tsx
 var import_jsx_runtime12 = require("react/jsx-runtime");
-var toneOf = ({ outcome }) => outcome === "ok" ? "good" : outcome === "cancelled" || outcome === "empty" ? "quiet" : "ba\
-d";
 var Timeline = ({
   attempts,
   labelOf
@@ -1037,26 +1476,26 @@ var Timeline = ({
   const t = useText();
   const end = Math.max(1, ...attempts.map(({ startMs, ms }) => startMs + ms));
   const share = (ms) => `${100 * ms / end}%`;
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("ol", { className: "sl-timeline", "aria-label": t("try.attempts"),
-  children: attempts.map((attempt, index) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("li", { className: `sl-${toneOf(
-  attempt)}`, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { children: labelOf(attempt.backend) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("ol", { className: "sl-timeline", "aria-label": t("attempts"), children: attempts.
+  map((attempt, index) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("li", { className: `sl-${attemptOutcome(t, attempt).
+  tone}`, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "sl-line", children: [
+      labelOf(attempt.backend),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "sl-spacer sl-trouble", children: attemptOutcome(
+      t, attempt).text }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "sl-hint", children: duration(attempt.ms) })
+    ] }),
     /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "sl-track", children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
-    "i", { style: { marginLeft: share(attempt.startMs), width: share(attempt.ms) } }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "sl-trouble", children: t(`outcome.${attempt.outcome}`) }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "sl-number sl-hint", children: duration(attempt.ms) })
+    "i", { style: { marginLeft: share(attempt.startMs), width: share(attempt.ms) } }) })
   ] }, index)) });
 };
 
-// src/entries/dsh/page/try-search.tsx
+// src/ui/dsh/try-search.tsx
 var import_jsx_runtime13 = require("react/jsx-runtime");
-var TrySearch = ({
-  labelOf,
-  onSearched
-}) => {
+var TrySearch = ({ labelOf, onSearched }) => {
   const t = useText();
-  const [query, setQuery] = (0, import_react8.useState)("");
-  const [trial, setTrial] = (0, import_react8.useState)();
+  const [query, setQuery] = (0, import_react10.useState)("");
+  const [trial, setTrial] = (0, import_react10.useState)();
   const { run, busy, problem } = useAction();
   const submit = (event) => {
     event.preventDefault();
@@ -1087,7 +1526,7 @@ ry.hint") }),
     trial && trial.attempts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "sl-card sl\
 -stack", children: [
       /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "sl-line", role: "status", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("strong", { className: "sl-spacer", children: t("try.attempts") }),
+        /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("strong", { className: "sl-spacer", children: t("attempts") }),
         /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("span", { className: "sl-hint", children: [
           t("results", { count: trial.results.length }),
           " \xB7 ",
@@ -1096,10 +1535,7 @@ ry.hint") }),
       ] }),
       /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Timeline, { attempts: trial.attempts, labelOf })
     ] }),
-    trial && trial.notes.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(Notice, { tone: "warn", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("strong", { children: t("try.notes") }),
-      trial.notes.map((note) => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("p", { lang: "en", children: note }, note))
-    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Messages, { title: t("try.notes"), texts: trial?.notes ?? [] }),
     trial && !trial.problem && trial.results.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Empty, { children: t(
     "try.none") }),
     /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("ol", { className: "sl-results", children: trial?.results.map(({ url, title,
@@ -1113,25 +1549,12 @@ ry.hint") }),
   ] });
 };
 
-// src/entries/dsh/page/usage.tsx
-var import_react10 = require("react");
+// src/ui/dsh/usage.tsx
+var import_react12 = require("react");
 
-// src/entries/shared/usage-chart.ts
-var CACHE = "cache";
-var COLOURS = {
-  deepseek: "#4d6bfe",
-  exa: "#14b8a6",
-  parallel: "#f59e0b",
-  tavily: "#a855f7",
-  searxng: "#0ea5e9",
-  brave: "#f4572e",
-  bocha: "#ec4899",
-  serper: "#84cc16",
-  perplexity: "#0e7490",
-  firecrawl: "#b45309",
-  jina: "#15803d"
-};
-var colourOf = (id) => COLOURS[id] ?? "#9ca3af";
+// src/ui/view/usage-chart.ts
+var MEASURES = ["requests", "costUsd"];
+var colourOf = (backends, id) => backends.find((backend) => backend.id === id)?.colour ?? "#9ca3af";
 var roundStep = (least) => {
   const power = 10 ** Math.floor(Math.log10(least));
   return power * ([1, 2, 5].find((multiple) => multiple * power >= least) ?? 10);
@@ -1142,87 +1565,119 @@ var daysOf = (month) => {
 };
 var sum = (items) => items.reduce((total, { value }) => total + value, 0);
 var STEPS = 4;
-var usageChart = (report, measure, width = 520, height = 150) => {
-  const hits = measure === "calls" ? Object.entries(report.cacheHits) : [];
-  const figures = [
-    ...report.spending.map((each) => ({ day: each.day, id: each.backend, value: each[measure] })),
-    ...hits.map(([day, value]) => ({ day, id: CACHE, value }))
-  ].filter(({ value }) => value > 0);
-  const series = [...new Set(figures.map(({ id }) => id))].map((id) => ({ id, colour: colourOf(id), total: sum(figures.filter(
-  (each) => each.id === id)) })).sort((a, b) => Number(a.id === CACHE) - Number(b.id === CACHE) || b.total - a.total);
+var figuresOf = ({ spending, activity }, measure) => measure === "costUsd" ? spending.map(({ day, backend, costUsd }) => ({
+day, backend, value: costUsd })) : Object.entries(activity.days).flatMap(
+  ([day, { backends }]) => Object.entries(backends).map(([backend, { requests }]) => ({ day, backend, value: requests }))
+);
+var usageChart = (report, measure, width = 420, height = 150) => {
+  const figures = figuresOf(report, measure).filter(({ value }) => value > 0).sort((a, b) => a.backend.localeCompare(b.backend));
+  if (figures.length === 0) return void 0;
+  const format = measure === "requests" ? figure : dollars;
   const days = daysOf(report.month).map((day) => ({ day, own: figures.filter((each) => each.day === day) }));
   const highest = Math.max(...days.map(({ own }) => sum(own)));
-  const step = roundStep(Math.max(highest / STEPS, measure === "calls" ? 1 : 1e-3));
+  const step = roundStep(Math.max(highest / STEPS, measure === "requests" ? 1 : 1e-3));
   const steps = Math.max(1, Math.ceil(highest / step));
-  const plot = { left: 44, right: width, top: 8, bottom: height - 20 };
+  const plot = { left: 50, right: width, top: 8, bottom: height - 20 };
   const heightOf = (value) => value / (steps * step) * (plot.bottom - plot.top);
   const slot = (plot.right - plot.left) / days.length;
   const bars = days.map(({ day, own }, index) => {
     let y = plot.bottom;
-    const segments = series.flatMap(({ id, colour }) => {
-      const value = sum(own.filter((each) => each.id === id));
-      return value > 0 ? [{ id, colour, value, y: y -= heightOf(value), height: heightOf(value) }] : [];
-    });
+    const segments = own.map(({ backend, value }) => ({
+      backend,
+      amount: format(value),
+      y: y -= heightOf(value),
+      height: heightOf(value)
+    }));
     const label = index === 0 || (index + 1) % 5 === 0 ? String(index + 1) : void 0;
-    return { day, x: plot.left + slot * (index + 0.15), width: slot * 0.7, label, total: sum(own), segments };
+    return { day, x: plot.left + slot * (index + 0.15), width: slot * 0.7, label, segments };
   });
   const ticks = Array.from({ length: steps + 1 }, (_, index) => ({
     y: plot.bottom - heightOf(index * step),
-    label: measure === "calls" ? (index * step).toLocaleString("en") : dollars(index * step)
+    label: format(index * step)
   }));
-  return { width, height, plot, ticks, bars, series };
+  return { width, height, plot, ticks, bars };
 };
 
-// src/entries/dsh/page/chart.tsx
+// src/ui/view/usage.ts
+var COUNTS = ["searches", "requests", "failures", "cacheHits"];
+var countText = ({ recording }, count = 0) => recording || count > 0 ? figure(count) : "\u2013";
+var totalsOf = (t, report) => {
+  const { activity, totals, budget } = report;
+  const { failedSearches } = activity.total;
+  const spent = (label, usd, cap) => ({
+    label,
+    value: dollars(usd),
+    aside: cap === void 0 ? t("usage.noCap") : t("usage.cap", { cap: dollars(cap) }),
+    share: cap === void 0 ? void 0 : cap > 0 ? Math.min(1, usd / cap) : 1
+  });
+  return [
+    ...COUNTS.map((name) => ({
+      label: t(`usage.${name}`),
+      value: countText(report, activity.total[name]),
+      aside: name === "searches" && failedSearches > 0 ? t("usage.unanswered", { count: failedSearches }) : void 0
+    })),
+    spent(t("usage.today"), totals.todayUsd, budget.dailyUsd),
+    spent(t("usage.month"), totals.costUsd, budget.monthlyUsd)
+  ];
+};
+var usageHeads = (t) => [
+  ...COUNTS.map((name) => t(`usage.${name}`)),
+  t("usage.costUsd")
+];
+var usageRows = (report, day) => {
+  const counted = (day === void 0 ? report.activity : report.activity.days[day])?.backends ?? {};
+  const spending = report.spending.filter((each) => day === void 0 || each.day === day);
+  const sum2 = (backend, field) => spending.reduce((total, each) => total + (each.backend === backend ? each[field] : 0),
+  0);
+  return [.../* @__PURE__ */ new Set([...Object.keys(counted), ...spending.map(({ backend }) => backend)])].map((backend) => ({
+    backend,
+    requests: counted[backend]?.requests ?? 0,
+    credits: Math.round(sum2(backend, "credits") * 1e3) / 1e3,
+    cells: [...COUNTS.map((name) => countText(report, counted[backend]?.[name])), dollars(sum2(backend, "costUsd"))]
+  })).sort((a, b) => b.requests - a.requests || a.backend.localeCompare(b.backend));
+};
+var usageNote = (t, { recording }) => t(recording ? "usage.meaning" : "usage.notRecording");
+
+// src/ui/dsh/chart.tsx
 var import_jsx_runtime14 = require("react/jsx-runtime");
-var Chart = ({ report, measure, labelOf }) => {
+var Chart = ({ report, measure, backends }) => {
   const t = useText();
-  const { width, height, plot, ticks, bars, series } = usageChart(report, measure);
-  const amount = measure === "calls" ? figure : dollars;
-  const nameOf = (id) => id === CACHE ? t("usage.cache") : labelOf(id);
-  if (series.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Empty, { children: t(`usage.${measure}.n\
-one`) });
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("svg", { className: "sl-chart", viewBox: `0 0 ${width} ${height}`, role: "\
-img", "aria-label": t("usage.byDay"), children: [
-      ticks.map(({ y, label }) => /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("g", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("line", { x1: plot.left, x2: plot.right, y1: y, y2: y }),
-        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("text", { x: plot.left - 6, y: y + 3, textAnchor: "end", children: label })
-      ] }, label)),
-      bars.map(({ day, x, width: barWidth, label, segments }) => /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("g", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("title", { children: [day, ...segments.map(({ id, value }) => `${nameOf(
-        id)}: ${amount(value)}`)].join("\n") }),
-        segments.map((segment) => /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
-          "rect",
-          {
-            x,
-            y: segment.y,
-            width: barWidth,
-            height: segment.height,
-            fill: segment.colour
-          },
-          segment.id
-        )),
-        label && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("text", { x: x + barWidth / 2, y: plot.bottom + 14, textAnchor: "\
+  const chart = usageChart(report, measure, 480, 140);
+  if (chart === void 0) return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Empty, { children: t("usage.none") });
+  const { width, height, plot, ticks, bars } = chart;
+  const labelOf = labelsOf(t, backends);
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("svg", { className: "sl-chart", viewBox: `0 0 ${width} ${height}`,
+  role: "img", "aria-label": t(`usage.${measure}.byDay`), children: [
+    ticks.map(({ y, label }) => /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("g", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("line", { x1: plot.left, x2: plot.right, y1: y, y2: y }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("text", { x: plot.left - 6, y: y + 3, textAnchor: "end", children: label })
+    ] }, label)),
+    bars.map(({ day, x, width: barWidth, label, segments }) => /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("g", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("title", { children: [day, ...segments.map(({ backend, amount }) => `${labelOf(
+      backend)} ${amount}`)].join("\n") }),
+      segments.map((segment) => /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+        "rect",
+        {
+          x,
+          y: segment.y,
+          width: barWidth,
+          height: segment.height,
+          fill: colourOf(backends, segment.backend)
+        },
+        segment.backend
+      )),
+      label && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("text", { x: x + barWidth / 2, y: plot.bottom + 14, textAnchor: "\
 middle", children: label })
-      ] }, day))
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("ul", { className: "sl-legend", children: series.map(({ id, colour, total }) => /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(
-    "li", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("i", { style: { background: colour } }),
-      nameOf(id),
-      " ",
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { children: amount(total) })
-    ] }, id)) })
+    ] }, day))
   ] });
 };
 
-// src/entries/dsh/page/quota.tsx
-var import_react9 = require("react");
+// src/ui/dsh/quota.tsx
+var import_react11 = require("react");
 var import_jsx_runtime15 = require("react/jsx-runtime");
 var Quota = () => {
   const t = useText();
-  const [presses, setPresses] = (0, import_react9.useState)(0);
+  const [presses, setPresses] = (0, import_react11.useState)(0);
   const { value: usage, problem } = useLoaded("quota", { fresh: presses > 0 }, presses);
   const allowances = [
     { label: t("quota.plan"), used: usage?.planUsage, limit: usage?.planLimit },
@@ -1246,94 +1701,90 @@ el": t("quota"), children: [
           limit === void 0 ? t("quota.used", { used: figure(used) }) : t("quota.usedOf", { used: figure(used), limit: figure(
           limit) })
         ] }),
-        limit !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Meter, { label, used, limit })
+        limit !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Meter, { label, share: used < limit ? used / limit :
+        1 })
       ] }, label)
     )
   ] });
 };
 
-// src/entries/dsh/page/usage.tsx
+// src/ui/dsh/usage.tsx
 var import_jsx_runtime16 = require("react/jsx-runtime");
-var Spent = ({ label, usd, cap }) => /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "sl-card", children: [
-  /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("dt", { children: label }),
-  /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("dd", { children: [
-    dollars(usd < 0.1 ? usd : Math.round(usd * 100) / 100),
-    cap !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("small", { children: [
-      " / ",
-      dollars(cap)
-    ] }),
-    cap !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Meter, { label, used: usd, limit: cap })
-  ] })
-] });
-var Usage = ({ labelOf, hasTavilyKey }) => {
+var Usage = ({ backends, revision }) => {
   const t = useText();
-  const [measure, setMeasure] = (0, import_react10.useState)("calls");
-  const { value: report, problem } = useLoaded("usage", void 0, 0);
+  const [measure, setMeasure] = (0, import_react12.useState)("requests");
+  const { value: report, problem } = useLoaded("usage", void 0, revision);
   if (report === void 0) return problem ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ProblemNotice, { problem }) : /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
   Empty, { children: t("loading") });
-  const { totals, budget } = report;
-  const month = new Date(report.month).toLocaleDateString(t("locale"), {
-    year: "numeric",
-    month: "long",
-    timeZone: "UTC"
-  });
+  const [heads, rows] = [usageHeads(t), usageRows(report)];
+  const hasTavilyKey = backends.some(({ id, keySources, state }) => id === "tavily" && keySources[0] && state !== "off");
   return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
-    report.problems.map((text) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Notice, { tone: "warn", children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
-    "span", { lang: "en", children: text }) }, text)),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("dl", { className: "sl-totals", children: [
-      ["calls", "cacheHits"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "sl-card",
-      children: [
-        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("dt", { children: t(`usage.${name}`) }),
-        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("dd", { children: figure(totals[name]) })
-      ] }, name)),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Spent, { label: t("usage.today"), usd: totals.todayUsd, cap: budget.
-      dailyUsd }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Spent, { label: t("usage.month"), usd: totals.costUsd, cap: budget.monthlyUsd })
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Messages, { title: t("problems"), texts: report.problems }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("h3", { children: [
+      t("usage.title"),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("small", { children: [
+        report.month,
+        " UTC"
+      ] })
     ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("dl", { className: "sl-totals", children: totalsOf(t, report).map(({ label,
+    value, aside, share }) => /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "sl-card", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("dt", { children: label }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("dd", { children: [
+        value,
+        " ",
+        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("small", { children: aside }),
+        share !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Meter, { label, share })
+      ] })
+    ] }, label)) }),
+    rows.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("table", { className: "sl-table", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("thead", { children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("\
+tr", { children: [t("usage.backend"), ...heads].map((head) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("th", { children: head },
+      head)) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("tbody", { children: rows.map(({ backend, cells }) => /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(
+      "tr", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("th", { scope: "row", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("i", { style: { background: colourOf(backends, backend) } }),
+          labelsOf(t, backends)(backend)
+        ] }),
+        cells.map((cell, column) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("td", { "data-head": heads[column], children: cell },
+        column))
+      ] }, backend)) })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("p", { className: "sl-hint", children: usageNote(t, report) }),
     /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "sl-card sl-stack", children: [
       /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "sl-line", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("strong", { children: month }),
-        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "sl-spacer sl-hint", children: t("usage.byDay") }),
-        ["calls", "costUsd"].map((each) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
-          "button",
-          {
-            type: "button",
-            className: "sl-button sl-small",
-            "aria-pressed": each === measure,
-            onClick: () => setMeasure(each),
-            children: t(`usage.${each}`)
-          },
-          each
-        ))
+        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("strong", { className: "sl-spacer", children: t(`usage.${measure}.\
+byDay`) }),
+        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Choice, { values: MEASURES, chosen: measure, nameOf: (each) => t(`\
+usage.${each}`), onChoose: setMeasure })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Chart, { report, measure, labelOf })
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Chart, { report, measure, backends })
     ] }),
     hasTavilyKey ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Quota, {}) : /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
     "p", { className: "sl-hint", children: t("quota.needsKey") })
   ] });
 };
 
-// src/entries/dsh/page/page.tsx
+// src/ui/dsh/page.tsx
 var import_jsx_runtime17 = require("react/jsx-runtime");
 var REFRESH_MS = 1e4;
 var Page = ({ t }) => {
-  const [tab, setTab] = (0, import_react11.useState)("backends");
-  const [revision, refresh] = (0, import_react11.useReducer)((count) => count + 1, 0);
+  const [tab, setTab] = (0, import_react13.useState)(hasDraft() ? "options" : "backends");
+  const draft = useDraft(() => setTab("options"));
+  const [revision, refresh] = (0, import_react13.useReducer)((count) => count + 1, 0);
   const { value: overview, problem } = useLoaded("overview", void 0, revision);
-  (0, import_react11.useEffect)(() => {
+  (0, import_react13.useEffect)(() => {
     const timer = setInterval(() => document.hidden || refresh(), REFRESH_MS);
     return () => clearInterval(timer);
   }, []);
   const backends = overview?.backends ?? [];
-  const labelOf = (id) => backends.find((backend) => backend.id === id)?.label ?? id;
-  const hasTavilyKey = backends.some(
-    ({ id, keySources, state }) => id === "tavily" && keySources.length > 0 && state !== "off"
-  );
+  const labelOf = labelsOf(t, backends);
   const panels = {
     backends: overview && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Backends, { overview, onChange: refresh }),
     try: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(TrySearch, { labelOf, onSearched: refresh }),
-    options: overview && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(OptionsForm, { options: overview.options, onChange: refresh }),
-    usage: tab === "usage" && overview && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Usage, { labelOf, hasTavilyKey }),
+    options: overview && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(OptionsForm, { options: overview.options, draft, onChange: refresh }),
+    usage: tab === "usage" && overview && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Usage, { backends, revision }),
     audit: tab === "audit" && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Audit, { labelOf })
   };
   return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Text.Provider, { value: t, children: /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(
@@ -1345,7 +1796,7 @@ var Page = ({ t }) => {
         " ",
         /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("small", { children: "searchlayer" })
       ] }),
-      overview && !problem && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Summary, { overview })
+      overview && !problem && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Summary, { overview, onChange: refresh })
     ] }),
     /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ProblemNotice, { problem }),
     problem?.message.includes(SAVED_FILE) && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Reset, { onDone: refresh }),
@@ -1366,75 +1817,40 @@ var Page = ({ t }) => {
         role: "tabpanel",
         "aria-labelledby": `sl-tab-${each}`,
         hidden: each !== tab,
-        children: panels[each] ?? /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Empty, { children: t(problem ? "mendFirs\
-t" : "loading") })
+        children: panels[each] ?? /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Empty, { children: t(problem ? "fixFirst" :
+        "loading") })
       },
       each
     ))
   ] }) });
 };
 
-// src/entries/dsh/page/zh.ts
-var zh = {
-  locale: "zh-CN",
+// src/ui/dsh/zh.ts
+var zh2 = {
   title: "\u7F51\u7EDC\u641C\u7D22",
   loading: "\u52A0\u8F7D\u4E2D\u2026",
-  refresh: "\u5237\u65B0",
-  mendFirst: "\u89E3\u51B3\u4E0A\u65B9\u7684\u95EE\u9898\u540E\uFF0C\u8FD9\u91CC\u624D\u4F1A\u663E\u793A\u5185\u5BB9\u3002",
-  results: "{count} \u6761\u7ED3\u679C",
-  credits: "{count} \u79EF\u5206",
-  free: "\u514D\u8D39",
+  fixFirst: "\u89E3\u51B3\u4E0A\u65B9\u7684\u95EE\u9898\u540E\uFF0C\u8FD9\u91CC\u624D\u4F1A\u663E\u793A\u5185\u5BB9\u3002",
+  confirm: "\u786E\u5B9A",
+  cancel: "\u53D6\u6D88",
   "tab.backends": "\u540E\u7AEF",
   "tab.try": "\u8BD5\u641C",
   "tab.options": "\u9009\u9879",
   "tab.usage": "\u7528\u91CF",
   "tab.audit": "\u8C03\u7528\u8BB0\u5F55",
-  "next.own": "\u4E0B\u4E00\u6B21\u641C\u7D22\u5C06\u4F7F\u7528 {names}\u3002",
-  "next.keyless": "\u4E0B\u4E00\u6B21\u641C\u7D22\u5C06\u514D\u5BC6\u94A5\u4F7F\u7528 {names}\u3002",
-  "next.fallback": "\u4F60\u7684\u540E\u7AEF\u6682\u4E0D\u53EF\u7528\uFF0C\u4E0B\u4E00\u6B21\u641C\u7D22\u5C06\u514D\u5BC6\u94A5\u4F7F\u7528 {names}\u3002",
-  "next.none": "\u5F53\u524D\u6CA1\u6709\u53EF\u7528\u7684\u540E\u7AEF\uFF0C\u539F\u56E0\u89C1\u540E\u7AEF\u5217\u8868\u3002",
-  notPinned: "DSH \u7684 web_search \u5F53\u524D\u4F7F\u7528\u63D0\u4F9B\u65B9\u201C{pinned}\u201D\u3002\u8981\u6309\u8FD9\u91CC\u7684\u987A\u5E8F\u641C\u7D22\uFF0C\u8BF7\u628A web \u914D\u7F6E\u9879\u7684 searchProvider \u8BBE\u4E3A searchlayer\u3002",
-  taken: "\u540D\u79F0 {names} \u5DF2\u88AB\u5176\u4ED6\u63D2\u4EF6\u5360\u7528\u3002\u5378\u8F7D\u8BE5\u63D2\u4EF6\u5E76\u91CD\u542F DSH \u540E\uFF0C\u5373\u53EF\u4F7F\u7528\u672C\u63D2\u4EF6\u7684\u7248\u672C\u3002",
-  problems: "\u9700\u8981\u5904\u7406",
-  "group.own": "\u4F60\u7684\u540E\u7AEF",
-  "group.own.hint": "\u4F18\u5148\u4F7F\u7528\uFF0C\u4ECE\u4E0A\u5230\u4E0B\u4F9D\u6B21\u5C1D\u8BD5\u3002",
-  "group.fallback": "\u514D\u5BC6\u94A5\u5907\u7528",
-  "group.fallback.hint": "\u4EC5\u5728\u4F60\u7684\u540E\u7AEF\u5931\u8D25\u65F6\u4F7F\u7528\u3002",
-  "group.keyless": "\u514D\u5BC6\u94A5",
-  "group.keyless.hint": "\u514D\u8D39\u989D\u5EA6\u8F83\u5C11\u3002",
-  "group.reader": "\u7F51\u9875\u8BFB\u53D6",
-  "group.reader.hint": "\u4E0D\u53C2\u4E0E\u641C\u7D22\u3002",
-  "group.idle": "\u672A\u4F7F\u7528",
-  "group.idle.hint": "web_search \u4E0D\u4F1A\u4F7F\u7528\u8FD9\u4E9B\u540E\u7AEF\u3002",
-  "group.varies": "\u624B\u52A8\u6392\u5E8F\u524D\u4F1A\u8F6E\u6D41\u4F7F\u7528\u3002",
-  "state.ready": "\u5C31\u7EEA",
-  "state.resting": "\u6682\u505C\u4E2D",
-  "state.key-refused": "\u5BC6\u94A5\u88AB\u62D2",
-  "state.over-budget": "\u5DF2\u8FBE\u4E0A\u9650",
-  "state.no-key": "\u65E0\u5BC6\u94A5",
-  "state.off": "\u5DF2\u5173\u95ED",
-  "state.unused": "\u672A\u7EB3\u5165",
-  "why.key-refused": "\u670D\u52A1\u5546\u62D2\u7EDD\u4E86\u6B64\u5BC6\u94A5\uFF0C\u8BF7\u66F4\u6362\u3002",
-  "why.auth": "\u8BBF\u95EE\u88AB\u62D2\u7EDD\u3002",
-  "why.quota": "\u989D\u5EA6\u5DF2\u7528\u5B8C\uFF0C\u8BF7\u5145\u503C\u3002",
-  "why.rate-limited": "\u8C03\u7528\u8FC7\u4E8E\u9891\u7E41\u3002",
-  "why.keyless": "\u514D\u8D39\u989D\u5EA6\u5DF2\u7528\u5B8C\uFF0C\u6DFB\u52A0\u5BC6\u94A5\u5373\u53EF\u7EE7\u7EED\u3002",
-  "why.upstream": "\u670D\u52A1\u5546\u8FDE\u7EED\u51FA\u9519\u3002",
-  "why.unreachable": "\u65E0\u6CD5\u8FDE\u63A5\uFF0C\u8BF7\u68C0\u67E5\u7F51\u7EDC\u548C\u4EE3\u7406\u3002",
-  "why.timeout": "\u8FDE\u7EED\u54CD\u5E94\u8FC7\u6162\u3002",
-  "why.over-budget": "\u53D7\u652F\u51FA\u4E0A\u9650\u9650\u5236\uFF0C\u4ED8\u8D39\u8C03\u7528\u5DF2\u505C\u6B62\u3002\u53EF\u5728\u201C\u9009\u9879\u201D\u4E2D\u8C03\u9AD8\u3002",
-  restsUntil: "{reason}\u6682\u505C\u81F3 {time}\u3002",
-  ofRoute: "{route}\uFF1A{sentence}",
+  notPinned: "DSH \u7684 web_search \u5F53\u524D\u4F7F\u7528\u63D0\u4F9B\u65B9\u201C{pinned}\u201D\uFF0C\u8FD9\u91CC\u7684\u987A\u5E8F\u4E0D\u4F1A\u751F\u6548\u3002",
+  unpinned: "DSH \u7684 web_search \u5F53\u524D\u4E3A\u81EA\u52A8\u9009\u62E9\u63D0\u4F9B\u65B9\uFF0C\u8FD9\u91CC\u7684\u987A\u5E8F\u4E0D\u4F1A\u751F\u6548\u3002",
+  howToPin: "\u8BF7\u5728\u201C\u63D2\u4EF6 \u2192 \u5185\u7F6E\u63D2\u4EF6\u8BBE\u7F6E\u201D\u7684\u7F51\u7EDC\u641C\u7D22\u8BBE\u7F6E\u4E2D\u9009\u62E9 searchlayer\u3002DSH 0.2 \u4E4B\u524D\u7684\u7248\u672C\u8BF7\u5728 web \u914D\u7F6E\u9879\u4E2D\u8BBE\u7F6E searchProvider\u3002",
+  taken: "\u540D\u79F0 {names} \u5DF2\u88AB\u5176\u4ED6\u63D2\u4EF6\u5360\u7528\u3002\u5378\u8F7D\u8BE5\u63D2\u4EF6\u5E76\u91CD\u542F DSH \u540E\uFF0C\u5373\u53EF\u6539\u7531 searchlayer \u63D0\u4F9B\u3002",
+  "offer.take": "\u542F\u7528 {name}",
   "source.saved": "DSH \u51ED\u636E {name}",
   "source.environment": "\u73AF\u5883\u53D8\u91CF {name}",
   "source.dotenv": ".env \u6587\u4EF6\u4E2D\u7684 {name}",
   "source.config": "\u914D\u7F6E\u4E2D\u7684 {name}",
-  "source.none": "\u514D\u5BC6\u94A5",
-  "source.own": "\u81EA\u5EFA\u670D\u52A1\u5668",
-  leftOut: "\u914D\u7F6E\u5DF2\u5C06\u67E5\u8BE2\u9650\u5B9A\u5728\u5176\u4ED6\u540E\u7AEF\u3002",
+  leftOut: "\u5F53\u524D\u914D\u7F6E\u53EA\u5141\u8BB8\u4F7F\u7528\u5176\u4ED6\u540E\u7AEF\u3002",
   needsBaseUrl: "\u8BF7\u5728\u914D\u7F6E\u4E2D\u586B\u5199\u81EA\u5EFA\u670D\u52A1\u5668\u7684 baseUrl\u3002",
-  price: "\u6BCF\u5343\u6B21 {price}",
-  latency: "\u7EA6 {time}",
+  needsNaming: "\u5982\u9700\u4F7F\u7528\uFF0C\u8BF7\u5728\u914D\u7F6E\u4E2D\u5C06 backends.direct.enabled \u8BBE\u4E3A true\u3002",
+  "onceNamed.keyless": "\u6253\u5F00\u5F00\u5173\u5373\u53EF\u514D\u5BC6\u94A5\u4F7F\u7528\u3002",
+  "onceNamed.key": "\u5B83\u7684\u5BC6\u94A5\u901A\u5E38\u662F\u7ED9\u5BF9\u8BDD\u6A21\u578B\u7528\u7684\uFF0C\u56E0\u6B64\u6253\u5F00\u5F00\u5173\u540E\u624D\u4F1A\u7528\u4E8E\u641C\u7D22\u3002",
   moveUp: "\u4E0A\u79FB {name}",
   moveDown: "\u4E0B\u79FB {name}",
   use: "\u542F\u7528 {name}",
@@ -1442,7 +1858,7 @@ var zh = {
   "key.manage": "\u7BA1\u7406\u5BC6\u94A5",
   "key.label": "{name} API \u5BC6\u94A5",
   "key.paste": "\u7C98\u8D34 {name} \u5BC6\u94A5",
-  "key.replace": "\u2022\u2022\u2022\u2022\u2022\u2022\u2022\u2022 \u7C98\u8D34\u65B0\u5BC6\u94A5\u4EE5\u66FF\u6362",
+  "key.replace": "\u7C98\u8D34\u65B0\u5BC6\u94A5\u4EE5\u66FF\u6362\u73B0\u6709\u5BC6\u94A5",
   "key.save": "\u9A8C\u8BC1\u5E76\u4FDD\u5B58",
   "key.checking": "\u9A8C\u8BC1\u4E2D\u2026",
   "key.saveAnyway": "\u4ECD\u7136\u4FDD\u5B58",
@@ -1452,12 +1868,15 @@ var zh = {
   "key.checkCosts": "\u9A8C\u8BC1\u4F1A\u53D1\u8D77\u4E00\u6B21\u8C03\u7528\uFF0C\u7EA6 {price}\u3002",
   "key.storedAs": "\u5BC6\u94A5\u7531 DSH \u4FDD\u5B58\u4E3A {variable}\u3002",
   "key.sharedWithModel": "DSH \u7684 DeepSeek \u6A21\u578B\u4E5F\u4F7F\u7528 {variable}\uFF0C\u5728\u6B64\u4FEE\u6539\u4F1A\u540C\u65F6\u5F71\u54CD\u6A21\u578B\u3002",
+  "key.beatsEnvironment": "\u6B64\u5904\u4FDD\u5B58\u7684\u5BC6\u94A5\u4F1A\u4F18\u5148\u4E8E\u73AF\u5883\u53D8\u91CF\u4E2D\u7684\u5BC6\u94A5\u3002",
+  "key.notHeadless": "\u4ECE DSH 0.2 \u8D77\uFF0Cheadless \u6A21\u5F0F\u53EA\u4ECE\u73AF\u5883\u53D8\u91CF\u8BFB\u53D6\u5BC6\u94A5\u3002",
   "key.good": "\u5BC6\u94A5\u5DF2\u901A\u8FC7 {name} \u9A8C\u8BC1\u5E76\u4FDD\u5B58\u3002",
   "key.unchecked": "\u5BC6\u94A5\u5DF2\u4FDD\u5B58\uFF0C\u4F46\u672A\u7ECF\u9A8C\u8BC1\u3002",
   "key.unknown": "{name} \u6682\u65F6\u65E0\u6CD5\u786E\u8BA4\u5BC6\u94A5\u662F\u5426\u6709\u6548\uFF0C\u56E0\u6B64\u672A\u4FDD\u5B58\u3002",
   "key.refused": "{name} \u62D2\u7EDD\u4E86\u6B64\u5BC6\u94A5\uFF0C\u56E0\u6B64\u672A\u4FDD\u5B58\u3002\u8BF7\u68C0\u67E5\u662F\u5426\u590D\u5236\u5B8C\u6574\u3002",
+  "key.malformed": "\u5176\u4E2D\u542B\u6709\u7A7A\u683C\u6216\u5BC6\u94A5\u4E0D\u53EF\u80FD\u5305\u542B\u7684\u5B57\u7B26\uFF0C\u56E0\u6B64\u672A\u53D1\u9001\uFF0C\u4E5F\u672A\u4FDD\u5B58\u3002\u8BF7\u91CD\u65B0\u590D\u5236\u5BC6\u94A5\u3002",
   "key.locked": "\u5BC6\u94A5\u672A\u4FDD\u5B58\uFF0C\u539F\u56E0\u89C1\u4E0A\u65B9\u3002",
-  "key.confirm": "\u518D\u6B21\u70B9\u51FB\u201C\u5220\u9664\u201D\u5C06\u79FB\u9664 {variable}\uFF0CDSH \u4E2D\u6240\u6709\u7528\u5230\u5B83\u7684\u529F\u80FD\u90FD\u4F1A\u53D7\u5F71\u54CD\u3002",
+  "key.confirm": "\u786E\u5B9A\u5220\u9664 {variable}\uFF1FDSH \u4E2D\u6240\u6709\u7528\u5230\u5B83\u7684\u529F\u80FD\u90FD\u4F1A\u53D7\u5F71\u54CD\u3002",
   "key.removed": "\u5BC6\u94A5\u5DF2\u5220\u9664\u3002",
   "lock.environment": "\u542F\u52A8 DSH \u7684\u73AF\u5883\u4E2D\u5DF2\u8BBE\u7F6E {variable}\uFF0C\u5B83\u4F1A\u8986\u76D6\u6B64\u5904\u4FDD\u5B58\u7684\u5BC6\u94A5\u3002\u8BF7\u5728\u73AF\u5883\u4E2D\u4FEE\u6539\uFF0C\u6216\u53D6\u6D88\u8BE5\u53D8\u91CF\u540E\u91CD\u542F DSH\u3002",
   "lock.config": "searchlayer \u7684\u914D\u7F6E\u4E2D\u5DF2\u6307\u5B9A\u5BC6\u94A5\uFF0C\u5B83\u4F1A\u8986\u76D6\u6B64\u5904\u4FDD\u5B58\u7684\u5BC6\u94A5\u3002\u8BF7\u5728\u914D\u7F6E\u4E2D\u4FEE\u6539\u3002",
@@ -1472,7 +1891,7 @@ HER" }\u3002',
   "section.tavily": "Tavily",
   "section.tavily.hint": "\u9002\u7528\u4E8E tavily_* \u5DE5\u5177\u548C\u63D0\u4F9B\u65B9\u201Ctavily\u201D\u3002",
   "option.count": "\u6BCF\u6B21\u641C\u7D22\u7684\u7ED3\u679C\u6570",
-  "option.count.hint": "DSH \u9ED8\u8BA4\u6700\u591A\u5411\u6A21\u578B\u5C55\u793A 8 \u6761\u3002",
+  "option.count.hint": "DSH \u9ED8\u8BA4\u6700\u591A\u5411\u6A21\u578B\u5C55\u793A 10 \u6761\uFF080.2 \u4E4B\u524D\u4E3A 8 \u6761\uFF09\u3002",
   "option.maxTokens": "Token \u9884\u7B97",
   "option.maxTokens.hint": "\u6BCF\u6B21\u641C\u7D22\u5728\u6B64\u9884\u7B97\u5185\u4FDD\u7559\u6700\u76F8\u5173\u7684\u6BB5\u843D\u3002",
   "option.timeoutSeconds": "\u8D85\u65F6\uFF08\u79D2\uFF09",
@@ -1484,7 +1903,7 @@ HER" }\u3002',
   "option.hedge": "\u6162\u8BF7\u6C42\u7ADE\u901F",
   "option.hedge.hint": "\u8BF7\u6C42\u6BD4\u5E73\u65F6\u6162\u65F6\u518D\u53D1\u4E00\u4E2A\uFF0C\u53D6\u5148\u8FD4\u56DE\u7684\u7ED3\u679C\u3002",
   "option.merge": "\u5408\u5E76\u591A\u4E2A\u540E\u7AEF",
-  "option.merge.hint": "\u540C\u65F6\u67E5\u8BE2\u591A\u4E2A\u540E\u7AEF\u5E76\u878D\u5408\u7ED3\u679C\uFF0C\u5404\u540E\u7AEF\u5206\u522B\u8BA1\u8D39\u3002",
+  "option.merge.hint": "\u540C\u65F6\u67E5\u8BE2\u591A\u4E2A\u540E\u7AEF\u5E76\u878D\u5408\u7ED3\u679C\uFF0C\u4ED8\u8D39\u540E\u7AEF\u4F1A\u5206\u522B\u8BA1\u8D39\u3002",
   "option.dailyUsd": "\u6BCF\u65E5\u4E0A\u9650\uFF08\u7F8E\u5143\uFF09",
   "option.dailyUsd.hint": "\u6309 UTC \u81EA\u7136\u65E5\u8BA1\u7B97\u3002",
   "option.monthlyUsd": "\u6BCF\u6708\u4E0A\u9650\uFF08\u7F8E\u5143\uFF09",
@@ -1503,19 +1922,14 @@ HER" }\u3002',
   "wanted.number": "\u8BF7\u8F93\u5165 {minimum} \u5230 {maximum} \u4E4B\u95F4\u7684\u6570\u5B57\u3002",
   "wanted.amount": "\u8BF7\u8F93\u5165\u4E0D\u5C0F\u4E8E 0 \u7684\u6570\u5B57\u3002",
   save: "\u4FDD\u5B58",
+  discard: "\u653E\u5F03\u4FEE\u6539",
+  unsaved: "\u5C1A\u672A\u4FDD\u5B58\u3002",
+  "unsaved.held": "\u5C1A\u672A\u4FDD\u5B58\u3002\u8BF7\u4FDD\u5B58\uFF0C\u6216\u518D\u6309\u4E00\u6B21 Esc \u79BB\u5F00\u3002",
   saved: "\u5DF2\u4FDD\u5B58\uFF0C\u4E0B\u4E00\u6B21\u641C\u7D22\u5373\u751F\u6548\u3002",
   notSaved: "\u672A\u4FDD\u5B58\uFF0C\u8BF7\u4FEE\u6539\u6807\u7EA2\u7684\u5B57\u6BB5\u3002",
   reset: "\u91CD\u7F6E\u672C\u9875\u8BBE\u7F6E",
-  "reset.confirm": "\u786E\u5B9A\u6E05\u9664\u9009\u9879\u3001\u4E0A\u9650\u3001\u987A\u5E8F\u548C\u5F00\u5173\uFF1F",
-  "usage.calls": "\u8C03\u7528\u6B21\u6570",
-  "usage.costUsd": "\u8D39\u7528",
-  "usage.cacheHits": "\u7F13\u5B58\u547D\u4E2D",
-  "usage.cache": "\u7F13\u5B58",
-  "usage.today": "\u4ECA\u65E5\u652F\u51FA",
-  "usage.month": "\u672C\u6708\u652F\u51FA",
-  "usage.byDay": "\u6309\u65E5\u671F\uFF08UTC\uFF09\u548C\u540E\u7AEF\u7EDF\u8BA1",
-  "usage.calls.none": "\u672C\u6708\u8FD8\u6CA1\u6709\u8C03\u7528\u3002",
-  "usage.costUsd.none": "\u672C\u6708\u8FD8\u6CA1\u6709\u4EA7\u751F\u8D39\u7528\u3002",
+  "reset.confirm": "\u786E\u5B9A\u6E05\u9664\u672C\u9875\u7684\u9009\u9879\u3001\u4E0A\u9650\u3001\u987A\u5E8F\u548C\u5F00\u5173\uFF1F\u5BC6\u94A5\u4F1A\u4FDD\u7559\u3002",
+  "usage.none": "\u672C\u6708\u6682\u65E0\u6570\u636E\u3002",
   quota: "Tavily \u989D\u5EA6",
   "quota.plan": "\u5957\u9910",
   "quota.key": "\u5F53\u524D\u5BC6\u94A5",
@@ -1524,67 +1938,21 @@ HER" }\u3002',
   "quota.usedOf": "\u5DF2\u7528 {used} / {limit} \u79EF\u5206",
   "quota.needsKey": "\u6DFB\u52A0 Tavily \u5BC6\u94A5\u540E\uFF0C\u8FD9\u91CC\u4F1A\u663E\u793A\u5B83\u7684\u989D\u5EA6\u3002",
   "audit.filter": "\u6309\u67E5\u8BE2\u3001\u5DE5\u5177\u6216\u540E\u7AEF\u7B5B\u9009",
-  "audit.failed": "\u4EC5\u770B\u5931\u8D25",
-  "audit.none": "\u8FD8\u6CA1\u6709\u8BB0\u5F55\u3002\u6BCF\u6B21\u641C\u7D22\u548C\u5DE5\u5177\u8C03\u7528\u90FD\u4F1A\u8BB0\u5728\u8FD9\u91CC\u3002",
-  "audit.noMatch": "\u6CA1\u6709\u7B26\u5408\u6761\u4EF6\u7684\u8BB0\u5F55\u3002",
-  "audit.range": "\u7B2C {first}\u2013{last} \u6761\uFF0C\u5171 {total} \u6761",
-  "audit.newer": "\u4E0A\u4E00\u9875",
-  "audit.older": "\u4E0B\u4E00\u9875",
-  "audit.ok": "\u6210\u529F",
-  "audit.cached": "\u7F13\u5B58\u547D\u4E2D",
-  "audit.cancelled": "\u5DF2\u53D6\u6D88",
-  "audit.started": "\u5DF2\u5F00\u59CB",
-  "column.time": "\u65F6\u95F4",
-  "column.call": "\u8C03\u7528",
-  "column.result": "\u7ED3\u679C",
-  "column.took": "\u8017\u65F6",
-  "column.cost": "\u8D39\u7528",
-  attempt: "{name}\uFF08{outcome}\uFF09",
   "try.query": "\u67E5\u8BE2",
   "try.placeholder": "\u8F93\u5165\u67E5\u8BE2\uFF0C\u652F\u6301 site:\u3001after: \u548C lang:",
   "try.search": "\u641C\u7D22",
   "try.searching": "\u641C\u7D22\u4E2D\u2026",
   "try.hint": "\u8DF3\u8FC7\u7F13\u5B58\uFF0C\u50CF\u667A\u80FD\u4F53\u4E00\u6837\u771F\u5B9E\u5730\u641C\u7D22\u4E00\u6B21\uFF0C\u5E76\u663E\u793A\u6BCF\u6B21\u5C1D\u8BD5\u3002\u4ED8\u8D39\u540E\u7AEF\u4F1A\u7167\u5E38\u8BA1\u8D39\u3002",
-  "try.attempts": "\u5C1D\u8BD5\u8FC7\u7A0B",
-  "try.notes": "\u6A21\u578B\u4F1A\u6536\u5230\u7684\u63D0\u793A",
-  "try.none": "\u6CA1\u6709\u7ED3\u679C\u3002\u8BF7\u6362\u4E2A\u8BF4\u6CD5\uFF0C\u6216\u51CF\u5C11\u7B5B\u9009\u6761\u4EF6\u3002",
-  "outcome.ok": "\u6210\u529F",
-  "outcome.empty": "\u65E0\u7ED3\u679C",
-  "outcome.rate-limited": "\u88AB\u9650\u6D41",
-  "outcome.quota": "\u989D\u5EA6\u7528\u5B8C",
-  "outcome.auth": "\u5BC6\u94A5\u88AB\u62D2",
-  "outcome.bad-request": "\u8BF7\u6C42\u88AB\u62D2",
-  "outcome.upstream": "\u51FA\u9519",
-  "outcome.page-failed": "\u8BFB\u53D6\u5931\u8D25",
-  "outcome.unreachable": "\u65E0\u6CD5\u8FDE\u63A5",
-  "outcome.timeout": "\u8D85\u65F6",
-  "outcome.cancelled": "\u5DF2\u4E2D\u6B62",
-  "error.MissingApiKey": "\u7F3A\u5C11\u5BC6\u94A5",
-  "error.InvalidApiKey": "\u5BC6\u94A5\u88AB\u62D2",
-  "error.RateLimited": "\u88AB\u9650\u6D41",
-  "error.QuotaExceeded": "\u989D\u5EA6\u7528\u5B8C",
-  "error.BudgetExceeded": "\u5DF2\u8FBE\u4E0A\u9650",
-  "error.InvalidRequest": "\u8BF7\u6C42\u88AB\u62D2",
-  "error.UpstreamFailure": "\u670D\u52A1\u5546\u51FA\u9519",
-  "error.Unreachable": "\u65E0\u6CD5\u8FDE\u63A5",
-  "error.TimedOut": "\u8D85\u65F6",
-  "error.PageUnavailable": "\u8BFB\u53D6\u5931\u8D25",
-  "error.AllBackendsFailed": "\u5168\u90E8\u5931\u8D25",
-  "error.InvalidSettings": "\u8BBE\u7F6E\u6709\u8BEF",
-  "error.InvalidArguments": "\u53C2\u6570\u6709\u8BEF",
-  "error.StoreFailure": "\u5B58\u50A8\u51FA\u9519",
-  "error.Refused": "DSH \u62D2\u7EDD\u4E86\u672C\u9875\u7684\u8BF7\u6C42",
-  "error.Offline": "DSH \u6CA1\u6709\u54CD\u5E94\uFF0C\u8BF7\u786E\u8BA4\u5B83\u4ECD\u5728\u8FD0\u884C\u3002",
-  "error.Reloaded": "\u8BBE\u7F6E\u5DF2\u91CD\u65B0\u52A0\u8F7D",
-  "error.Defect": "\u5185\u90E8\u9519\u8BEF"
+  "try.notes": "\u6A21\u578B\u4F1A\u6536\u5230\u7684\u9644\u6CE8",
+  "try.none": "\u6CA1\u6709\u7ED3\u679C\u3002\u8BF7\u6362\u4E2A\u8BF4\u6CD5\uFF0C\u6216\u51CF\u5C11\u7B5B\u9009\u6761\u4EF6\u3002"
 };
 
-// src/entries/dsh/page/index.tsx
+// src/ui/dsh/index.tsx
 var ID = "searchlayer";
 var SLOT = "settings.section";
 var inject = ["slots", "locale"];
 function apply(shell) {
-  shell.effect(() => shell.locale.register(ID, { en, zh }));
+  shell.effect(() => shell.locale.register(ID, { en: { ...en, ...en2 }, zh: { ...zh, ...zh2 } }));
   const t = shell.locale.bind(ID);
   shell.slots.inject(
     SLOT,

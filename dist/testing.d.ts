@@ -3,11 +3,11 @@ import * as Layer from 'effect/Layer';
 import { Backend, SettingsInput, Secrets, Audit, Cache, Searchlayer, AuditLine, Call, Answer, BackendError, Refusal, Cost, Hit, Hits, OperationName, InputOf, Filter, OutputOf } from './effect.js';
 import * as Duration from 'effect/Duration';
 import * as Effect from 'effect/Effect';
-import 'effect/http/HttpClient';
 import 'effect/Redacted';
 import 'effect/Schema';
-import 'effect/Cause';
 import 'effect/Context';
+import 'effect/Ref';
+import 'effect/Cause';
 
 /** What a test's program is made of. */
 interface TestOptions {
