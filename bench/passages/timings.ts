@@ -53,17 +53,11 @@ function generate(next: () => string, bytes: number): string {
   return buffer.toString("utf8", 0, size)
 }
 
-/** This thread's CPU time, which other programs on the machine do not add to. */
-function cpuMilliseconds(): number {
-  const { user, system } = process.threadCpuUsage()
-  return (user + system) / 1000
-}
-
 function medianMilliseconds(runs: number, work: () => void): number {
   const times = Array.from({ length: runs }, () => {
-    const start = cpuMilliseconds()
+    const start = performance.now()
     work()
-    return cpuMilliseconds() - start
+    return performance.now() - start
   })
   return times.sort((a, b) => a - b)[runs >> 1]!
 }
@@ -91,11 +85,11 @@ function measureLargePage({ query, next }: (typeof SHAPES)[number]): LargePage {
   const before = process.memoryUsage.rss()
   let [total, longestStep, bytes] = [0, 0, 0]
   for (const wanted of [{ query }, {}]) {
-    let start = cpuMilliseconds()
+    let start = performance.now()
     const steps = cutPages([hit], { ...wanted, maxTokens: 4000 })
-    for (let done = false; !done; start = cpuMilliseconds()) {
+    for (let done = false; !done; start = performance.now()) {
       done = steps.next().done === true
-      const step = cpuMilliseconds() - start
+      const step = performance.now() - start
       longestStep = Math.max(longestStep, step)
       if (!("query" in wanted)) continue
       total += step

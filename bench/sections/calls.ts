@@ -40,7 +40,7 @@ async function timeAndMemory(report: Report, clients: readonly Client[]): Promis
   )
   return OURS.flatMap((ours) => [
     atMost(`p50 no more than pi-web-access's, on ${vendorOf(ours)}`, 1, p50[ours]!, p50[ours + 1]!),
-    atMost(`Memory under 0.9 of pi-web-access's, on ${vendorOf(ours)}`, 0.9, memory[ours]!, memory[ours + 1]!),
+    atMost(`Memory under 0.74 of pi-web-access's, on ${vendorOf(ours)}`, 0.74, memory[ours]!, memory[ours + 1]!),
   ])
 }
 

@@ -70,5 +70,6 @@ export const section: Section = async (report) => {
     atMost("tools/list in half of pi-web-access's time: ours warm, theirs as shipped", 0.5, warm, pi),
     atMost("The same, ours cold", 0.5, unwarmed, pi),
     atMost("The same, both warm", 0.5, warm, piWarm),
+    atMost("The first answer in 0.7 of its time: ours warm, theirs as shipped", 0.7, first[0]!, first[2]!),
   ])
 }
