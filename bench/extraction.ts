@@ -3,8 +3,9 @@
 // DATA holds the folders wcxb, readability and trafilatura. Run `npm ci --ignore-scripts --legacy-peer-deps` in bench/peers first.
 import { createRequire } from "node:module"
 import { join } from "node:path"
-import { extract, finish } from "../src/domain/pages/html/index.ts"
+import { extract } from "../src/domain/pages/html/index.ts"
 import { junkReason } from "../src/domain/pages/junk.ts"
+import { finish } from "../src/domain/steps.ts"
 import { inChinese, unnamed } from "./extraction/disguise.ts"
 import { scoreSet } from "./extraction/score.ts"
 import { heldOut, readabilityPages, type Sample, trafilaturaPages, wcxb } from "./extraction/sets.ts"

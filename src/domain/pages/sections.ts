@@ -2,6 +2,7 @@ import type { Block } from "../markdown/blocks.ts"
 import { fragmentOf, isOnPage, linksIn, plainOf } from "../markdown/inline.ts"
 import { isName, labelOf, lettersOf, type Structure } from "../markdown/structure.ts"
 import { pacer, type Steps } from "../steps.ts"
+import { decodeFragment, slugOf } from "./fragments.ts"
 
 /** A part of a page that has a name. */
 export interface Section {
@@ -20,13 +21,6 @@ export interface Sections {
 }
 
 const MAX_FRAGMENT_CHARS = 56
-
-/** As GitHub makes an anchor of a heading. */
-const slugOf = (title: string): string =>
-  title
-    .toLowerCase()
-    .replace(/[^\p{L}\p{M}\p{N}_ -]/gu, "")
-    .replaceAll(" ", "-")
 
 /** A title without its number and its parameters: "3.1. fs.cp(src, dest)" gives "fs.cp". */
 const shortNameOf = (title: string): string =>
@@ -98,7 +92,7 @@ export function* findFragment(
   { all, byFragment }: Sections,
   typed: string,
 ): Steps<{ block: Block; isGuess: boolean } | undefined> {
-  const fragment = decoded(typed)
+  const fragment = decodeFragment(typed)
   const exact = byFragment.get(fragment) ?? byFragment.get(typed) ?? byFragment.get(encodeURI(fragment.toWellFormed()))
   if (exact !== undefined) return { block: exact, isGuess: false }
   const byLetters = new Map<string, Block>()
@@ -118,14 +112,6 @@ export function* findFragment(
   const spelt = named([fragment, ...linkTextsOf(page, typed)]) ?? all.find(linksThere)?.block
   const block = spelt ?? named(endings)
   return block && { block, isGuess: spelt === undefined }
-}
-
-function decoded(fragment: string): string {
-  try {
-    return decodeURIComponent(fragment)
-  } catch {
-    return fragment
-  }
 }
 
 export function isWithin(block: Block, owner: Block): boolean {

@@ -1,7 +1,8 @@
+import type { Steps } from "../../steps.ts"
 import { formulaOf } from "./formula.ts"
 import { makeHintReader } from "./hints.ts"
 import { dataRows } from "./table.ts"
-import { type Element, find, lengthOf, type Node, type Steps } from "./tree.ts"
+import { type Element, find, lengthOf, type Node } from "./tree.ts"
 import { isHeading, isPermalink, isUnseen } from "./visible.ts"
 
 /** An element that holds blocks: those from `start` up to `end`. */

@@ -1,3 +1,4 @@
+import type { Steps } from "../../steps.ts"
 import { type Block, layOut, type Region } from "./blocks.ts"
 import { FURNITURE } from "./hints.ts"
 import { writeMarkdown } from "./markdown.ts"
@@ -5,7 +6,7 @@ import { readMetadata } from "./metadata.ts"
 import { parse } from "./parse.ts"
 import { selectContent } from "./select.ts"
 import { type Structure, structureOf } from "./structure.ts"
-import { lengthOf, type Steps } from "./tree.ts"
+import { lengthOf } from "./tree.ts"
 
 export interface Extracted {
   readonly title: string | undefined
@@ -51,13 +52,5 @@ export function* extract(html: string, url: string): Steps<Extracted | "too-deep
     title: metadata.title ?? page.blocks[page.headline]?.text,
     text,
     dates: [...metadata.dates, ...bylineDates(page)],
-  }
-}
-
-/** Runs the steps with no pause. */
-export const finish = <A>(steps: Steps<A>): A => {
-  for (;;) {
-    const step = steps.next()
-    if (step.done) return step.value
   }
 }

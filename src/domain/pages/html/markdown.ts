@@ -1,8 +1,10 @@
+import type { Steps } from "../../steps.ts"
+import { slugOf } from "../fragments.ts"
 import { type Block, idOf, type Region } from "./blocks.ts"
 import { writeCodeBlock } from "./code.ts"
 import { type InlineContext, makeLinkResolver, writeInline } from "./inline.ts"
 import { dataRows, writeTable } from "./table.ts"
-import { attribute, type Element, find, type Node, type Steps } from "./tree.ts"
+import { attribute, type Element, find, type Node } from "./tree.ts"
 
 /** A list item, quotation or definition: something that puts a mark before its lines. */
 interface Container {
@@ -55,13 +57,6 @@ const startLine = (container: Container | undefined): string => {
   return startLine(container.parent) + container.marker
 }
 
-const slugOf = (heading: string): string =>
-  heading
-    .toLowerCase()
-    .replace(/\s+/g, " ")
-    .replace(/[^\p{L}\p{M}\p{N} _-]/gu, "")
-    .replaceAll(" ", "-")
-
 const isTerm = ({ region }: Block): boolean =>
   region.element.tag === "dt" || (region.parent?.element.tag === "dt" && region.parent.end - region.parent.start === 1)
 
@@ -71,7 +66,7 @@ const idsOf = (anchors: ReadonlyArray<Element>): Array<string> =>
 /** The id to write after a heading or a term: one that the page links to, or else its own, unless its slug does as well. */
 const anchorOf = ({ kind, text, anchors, region }: Block, targets: ReadonlySet<string>): string | undefined => {
   if (anchors.length === 0) return undefined
-  const slug = kind === "heading" ? slugOf(text) : undefined
+  const slug = kind === "heading" ? slugOf(text.replace(/\s+/g, " ")) : undefined
   const ids = idsOf(anchors)
   const linked = ids.findLast((id) => id !== slug && targets.has(id))
   if (linked !== undefined || (slug !== undefined && ids.includes(slug))) return linked

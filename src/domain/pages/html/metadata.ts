@@ -1,4 +1,5 @@
 import { decodeHTML } from "entities/decode"
+import { decodeFragment } from "../fragments.ts"
 import type { Document } from "./parse.ts"
 import { attribute, type Element, textOf } from "./tree.ts"
 
@@ -31,14 +32,6 @@ const dateIn = (element: Element): string | undefined => {
   // Other times on a page are those of comments and of other articles.
   const isPublished = "pubdate" in attributes || /publish/i.test(`${nameOf(element)} ${attributes["class"]}`)
   return tag === "time" && isPublished ? attribute(element, "datetime") : undefined
-}
-
-const decodeFragment = (fragment: string): string => {
-  try {
-    return decodeURIComponent(fragment)
-  } catch {
-    return fragment
-  }
 }
 
 export const readMetadata = ({ metadata, fragmentLinks }: Document, url: string): Metadata => {

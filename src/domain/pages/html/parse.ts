@@ -1,7 +1,8 @@
 import { decodeHTML } from "entities/decode"
 import { Tokenizer } from "htmlparser2"
+import type { Steps } from "../../steps.ts"
 import { contentLimits } from "../content-limits.ts"
-import { ATTRIBUTES, type Element, lengthOf, type Steps, tagSet, textOf } from "./tree.ts"
+import { ATTRIBUTES, type Element, lengthOf, tagSet, textOf } from "./tree.ts"
 
 export interface Document {
   readonly root: Element

@@ -1,3 +1,4 @@
+import type { Steps } from "../../steps.ts"
 import { dropInserts, dropFrame, dropRepeatedTitle } from "./article.ts"
 import type { Block, Region } from "./blocks.ts"
 import { describeBlocks, describeOpinions, placeOf, ROW_LENGTH, totalling } from "./features.ts"
@@ -6,7 +7,6 @@ import { bitOf, FURNITURE } from "./hints.ts"
 import { summing } from "./measures.ts"
 import model from "./model.json" with { type: "json" }
 import type { Structure } from "./structure.ts"
-import type { Steps } from "./tree.ts"
 import { isHeading } from "./visible.ts"
 
 const firstPass = predictor(model.first)

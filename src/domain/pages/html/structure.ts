@@ -1,8 +1,8 @@
+import type { Steps } from "../../steps.ts"
 import type { Layout, Region } from "./blocks.ts"
 import { HINT_COUNT } from "./hints.ts"
 import { measure, type Measures, summing } from "./measures.ts"
 import type { Metadata } from "./metadata.ts"
-import type { Steps } from "./tree.ts"
 
 /** Where a region stands in the page. */
 export interface Place {

@@ -1,8 +1,5 @@
 import { decodeHTMLAttribute } from "entities/decode"
 
-/** Work that pauses often, so that whoever runs it can let the event loop turn. */
-export type Steps<A> = Generator<void, A, void>
-
 /** The attributes that are kept. */
 export const ATTRIBUTES = [
   ...(["id", "name", "class", "role", "itemprop", "property", "content", "type", "href", "alt"] as const),

@@ -1,3 +1,4 @@
+import { escape } from "effect/RegExp"
 import { stemmer } from "stemmer"
 
 /** One thing that a query asks for, which a page may hold. */
@@ -73,8 +74,6 @@ export function keysOf(word: string): Array<string> {
 /** The words of an identifier such as `maxSockets`. */
 const wordsOf = (word: string): Array<string> => word.split(/(?<=[a-z])(?=[A-Z])/)
 
-const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")
-
 const SYMBOL = /[-<>=|&#@?!~^+]/
 
 /** Matches `--ff` but not `--ff-only`, and `->` but not `->>`. Case tells short flags apart, as `-s` from `-S`. */
@@ -84,7 +83,7 @@ function literalPattern(literal: string): RegExp {
     /\w/.test(character) ? "[\\w-]" : character === "*" ? "[*=]" : SYMBOL.test(character) ? SYMBOL.source : "(?!)"
   const before = literal.startsWith("-") ? String.raw`[\w-]` : edge(literal[0]!)
   // In a table, a bar is escaped.
-  const spelling = escaped(literal).replaceAll("\\|", String.raw`\\?\|`)
+  const spelling = escape(literal).replaceAll("\\|", String.raw`\\?\|`)
   const pattern = `${spelling}(?<!${before}${spelling})(?!${edge(literal.at(-1)!)})`
   return new RegExp(pattern, literal.length <= 4 ? "g" : "gi")
 }
@@ -110,7 +109,7 @@ const phrasePattern = (phrase: string): RegExp => {
   const words = phrase
     .trim()
     .split(/\s+/)
-    .map((word) => (word.match(/\w+|[^]/gu) ?? []).map(escaped).join(marks))
+    .map((word) => (word.match(/\w+|[^]/gu) ?? []).map(escape).join(marks))
   const pattern = words.join(String.raw`[\s\x60*_]{1,40}`).replace(/['’]/g, "['’]")
   return new RegExp(
     `${/^\s*\w/.test(phrase) ? "(?<![a-z\\d])" : ""}${pattern}${/\w\s*$/.test(phrase) ? "(?![a-z\\d])" : ""}`,

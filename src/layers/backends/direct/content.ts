@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import { toIsoDate } from "../../../domain/text/dates.ts"
 import { contentLimits } from "../../../domain/pages/content-limits.ts"
-import type { Steps } from "../../../domain/pages/html/tree.ts"
+import { runSteps } from "../../../domain/steps.ts"
 import { UnreadableContent } from "./unreadable.ts"
 
 export interface Body {
@@ -56,19 +56,6 @@ const formatOf = (type: MIMEType | undefined, bytes: Uint8Array): Format | undef
   if (/^(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|!--)/i.test(start)) return "html"
   return stated === "pdf" ? stated : start.includes("\0") ? undefined : "text"
 }
-
-const TURN_MS = 10
-
-/** Runs the steps, and lets the event loop turn whenever they have held it for a while. */
-const runSteps = Effect.fnUntraced(function* <A>(steps: Steps<A>) {
-  let turnStarted = yield* Clock.currentTimeMillis
-  for (let step = steps.next(); ; step = steps.next()) {
-    if (step.done) return step.value
-    if ((yield* Clock.currentTimeMillis) - turnStarted < TURN_MS) continue
-    yield* Effect.callback<void>((resume) => void setImmediate(() => resume(Effect.void)))
-    turnStarted = yield* Clock.currentTimeMillis
-  }
-})
 
 const readHtml = Effect.fnUntraced(function* (html: string, url: string) {
   const { extract } = yield* Effect.promise(() => import("../../../domain/pages/html/index.ts"))
