@@ -16,6 +16,9 @@ export interface Watcher {
   readonly sent: () => void
 }
 
+/** For the later requests of an attempt, whose time counts from its first. */
+export const unwatched: Watcher = { connecting: () => {}, sent: () => {} }
+
 /** Takes a reply as it arrives. `head` and `chunk` may end the exchange with a refusal. */
 export interface Receiver extends Watcher {
   readonly head: (status: number, headers: Readonly<Record<string, string | undefined>>) => Refusal | undefined

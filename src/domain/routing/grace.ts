@@ -1,7 +1,7 @@
 // The user's own backends get the first seconds of a call, and each is asked before any keyless fallback.
 import { cooldownLeft, graceMs, isProbeDue, paceLeft } from "./circuit.ts"
 import { type Candidate, hasAnswered, hasFailed, isFlying, isRuledOut, type Race, triesOn } from "./race.ts"
-import { isOwn } from "./routes.ts"
+import { isOwn, type Route } from "./routes.ts"
 
 export interface Grace {
   readonly endsAt: number
@@ -29,12 +29,19 @@ const canAnswerBy = (endsAt: number, race: Race, { route, health }: Candidate): 
   return paceMs === 0 || elapsedMs + paceMs <= deadlineMs / 2
 }
 
+/** The time of the slowest of these routes, but never more than half the deadline. */
+export const gracePeriodMs = (routes: ReadonlyArray<Route>, deadlineMs: number): number =>
+  Math.min(Math.max(0, ...routes.map(graceMs)), deadlineMs / 2)
+
 export const graceOf = (race: Race): Grace => {
   const { candidates, attempts, elapsedMs, deadlineMs, isLate } = race
   const own = candidates.filter(({ route }) => isOwn(route))
   const asked = attempts.filter(({ route, phase }) => isOwn(route) && phase !== "queued")
   const startsAt = isLate ? 0 : asked[0]?.since
-  const ms = Math.min(Math.max(0, ...own.map(({ route }) => graceMs(route))), deadlineMs / 2)
+  const ms = gracePeriodMs(
+    own.map(({ route }) => route),
+    deadlineMs,
+  )
   const endsAt = Math.min((startsAt ?? 0) + ms, deadlineMs / 2)
 
   const able = own.filter((candidate) => canAnswerBy(endsAt, race, candidate))

@@ -4,6 +4,7 @@ import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import { type OperationName, type OutputOf, outputRules } from "../../domain/backend/operations.ts"
 import { reader } from "../../domain/input/json.ts"
+import { isMerged } from "../../domain/routing/merge.ts"
 import { digest, type Job, type Route } from "../../domain/routing/routes.ts"
 import { MINUTE } from "../../domain/time.ts"
 import { Cache } from "../../services/Cache.ts"
@@ -39,7 +40,7 @@ export const cacheKeyOf = ({ operation, input, policy }: Job, routes: ReadonlyAr
   )
   // These answers are about the account itself.
   const account = operation === "usage" || operation === "research" ? routes.map(({ accountId }) => accountId) : []
-  const merge = policy.merge && operation === "search"
+  const merge = isMerged({ operation, policy })
   return digest(JSON.stringify([FORMAT, operation, { ...input, count: undefined }, merge, ...backends, ...account]))
 }
 

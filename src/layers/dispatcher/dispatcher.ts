@@ -6,6 +6,7 @@ import type { SearchError } from "../../domain/errors.ts"
 import { unknownHealth } from "../../domain/routing/circuit.ts"
 import { errorOf } from "../../domain/routing/errors.ts"
 import { callError, failoverNotes, storeTooSlow } from "../../domain/routing/failures.ts"
+import { isMerged } from "../../domain/routing/merge.ts"
 import type { Plan } from "../../domain/routing/plan.ts"
 import type { Job } from "../../domain/routing/routes.ts"
 import type { Policy } from "../../domain/settings/settings.ts"
@@ -59,8 +60,9 @@ export const layerDispatcher: Layer.Layer<Dispatcher, never, Planner | Cache | T
         plan: Plan,
         elapsed: Stopwatch,
       ): Effect.fn.Return<Fetched<OutputOf<Name>>, SearchError> {
-        const isMerged = job.policy.merge && job.operation === "search"
-        const finishes = isMerged ? yield* merge(job, plan.routes, elapsed) : [yield* race(job, plan.routes, elapsed)]
+        const finishes = isMerged(job)
+          ? yield* merge(job, plan.routes, elapsed)
+          : [yield* race(job, plan.routes, elapsed)]
         const replies = finishes.flatMap(({ reply }) => reply ?? [])
         const failures = finishes.flatMap((finish) => finish.failures)
         if (!Arr.isArrayNonEmpty(replies)) return yield* callError(plan, failures)

@@ -4,8 +4,8 @@ import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import type { OperationName, OutputOf } from "../../domain/backend/operations.ts"
-import { graceMs } from "../../domain/routing/circuit.ts"
 import { failuresOf } from "../../domain/routing/failures.ts"
+import { gracePeriodMs } from "../../domain/routing/grace.ts"
 import { mergedGroups } from "../../domain/routing/merge.ts"
 import type { Job, Route } from "../../domain/routing/routes.ts"
 import { SECOND } from "../../domain/time.ts"
@@ -53,10 +53,7 @@ export const makeMerge = Effect.fnUntraced(function* (race: Race): Effect.fn.Ret
 
     const spare = candidates.filter(({ route }) => !groups.some((group) => group.includes(route)))
     const spareRoutes = spare.map(({ route }) => route)
-    const grace = Math.min(
-      Math.max(...groups.map(([route]) => graceMs(route))),
-      (job.policy.timeoutSeconds * SECOND) / 2,
-    )
+    const grace = gracePeriodMs(groups.map(Arr.headNonEmpty), job.policy.timeoutSeconds * SECOND)
     yield* Effect.timeoutOption(Fiber.await(merging), grace)
     const hasReply = (yield* Deferred.isDone(answered)) || (yield* Deferred.isDone(foundNothing))
     const rest =

@@ -1,7 +1,7 @@
 // What the planner and the dispatcher would do with a plain search or read.
 import * as Effect from "effect/Effect"
 import type { Backend } from "../../domain/backend/backend.ts"
-import { mergedGroups } from "../../domain/routing/merge.ts"
+import { isMerged, mergedGroups } from "../../domain/routing/merge.ts"
 import { nextStep } from "../../domain/routing/next-step.ts"
 import type { Plan } from "../../domain/routing/plan.ts"
 import type { Candidate, Race } from "../../domain/routing/race.ts"
@@ -50,8 +50,8 @@ export const nextRoutes = (
   policy: Policy,
   now: number,
 ): Array<Route> => {
-  const isMerged = policy.merge && candidates[0]?.route.operation === "search"
-  const groups = isMerged ? mergedGroups(candidates, policy, now) : []
+  const operation = candidates[0]?.route.operation
+  const groups = operation && isMerged({ operation, policy }) ? mergedGroups(candidates, policy, now) : []
   const merged = groups.flatMap((group) => group.find((route) => !stopped.includes(route)) ?? [])
   if (groups.length > 1 && merged.length > 0) return merged
   return firstOf({

@@ -5,6 +5,7 @@ import * as Latch from "effect/Latch"
 import * as Redacted from "effect/Redacted"
 import type { Call } from "../../domain/backend/backend.ts"
 import { makeBodyBuffer, OVER_THE_LIMIT } from "../../domain/backend/body.ts"
+import { unwatched } from "../../domain/backend/network.ts"
 import { basicCredentials } from "../../domain/backend/server-url.ts"
 import { parseJson } from "../../domain/input/json.ts"
 import { limits } from "../../domain/limits.ts"
@@ -112,8 +113,6 @@ const exchange = Effect.fnUntraced(function* (
   const text = withoutKey(decoder.decode(body.bytes()))
   return { ...head, text, json: parseJson(text), events, receivedAt: yield* Clock.currentTimeMillis }
 })
-
-const unwatched: Watcher = { connecting: () => {}, sent: () => {} }
 
 /** What a backend's operation is given for one attempt. Its time and money count from the first of its requests. */
 export const callOn = (transport: Transport["Service"], route: Route, now: number, watcher: Watcher): Call => {

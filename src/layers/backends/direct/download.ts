@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { Call } from "../../../domain/backend/backend.ts"
 import { makeBodyBuffer, OVER_THE_LIMIT } from "../../../domain/backend/body.ts"
-import type { PageNetwork, Receiver, Watcher } from "../../../domain/backend/network.ts"
+import { type PageNetwork, type Receiver, unwatched, type Watcher } from "../../../domain/backend/network.ts"
 import { refusal, type Refusal } from "../../../domain/backend/wire.ts"
 import { limits } from "../../../domain/limits.ts"
 import { contentLimits } from "../../../domain/pages/content-limits.ts"
@@ -25,7 +25,6 @@ const REDIRECTS = [301, 302, 303, 307, 308]
 const pageFailed = (detail: string): Refusal => refusal("page-failed", { detail })
 const tooLarge = pageFailed(`it is ${OVER_THE_LIMIT}`)
 const wrongType = pageFailed(new UnreadableContent({ reason: "unsupported-type" }).message)
-const unwatched: Watcher = { connecting: () => {}, sent: () => {} }
 
 const STUB_BYTES = 4_096
 const REFRESH =
