@@ -34,6 +34,22 @@ describe("a look-up in a manual", () => {
     )
   })
 
+  it.each([40, 60, 100, 400, 2000])("never joins a list's lead-in to another list's term, in %i tokens", (budget) => {
+    const page = amongOptions(
+      [
+        "## Storage",
+        "Tree indexes also accept this parameter:",
+        "`merge_copies` (`boolean`)\n\n: Folds equal keys into one.",
+        "The other kind takes what follows. It is rare.",
+        "`summarize` (`boolean`)\n\n: Whether indexes queue a summary run, and accept a parameter.",
+        "## More",
+      ].join("\n\n"),
+    )
+    const text = search(page, "tree indexes accept parameter summary run", budget)
+    expect(text).toMatch(/accept (?:this|a) parameter/)
+    expect(text).not.toMatch(/this parameter:(?!\n`merge_copies`.*\n: Folds)/)
+  })
+
   it("gives a setting's own default, and another's only under that one's name", () => {
     const page = amongOptions(
       [

@@ -1,4 +1,4 @@
-import { leadsIn, type Structure } from "../../markdown/structure.ts"
+import { isContent, leadsIn, type Structure } from "../../markdown/structure.ts"
 import { pacer, type Steps } from "../../steps.ts"
 import { bestFirst, type Candidate, likelyUnits, startsOf } from "./candidates.ts"
 import { type MatchQuality, qualityOf } from "./quality.ts"
@@ -60,6 +60,14 @@ function unitsOf(
   return { units, place: (unit) => places[unit]! }
 }
 
+/** The text of the first term, if the unit leads in to a list of them. */
+function firstDefinitionAfter(units: ReadonlyArray<Unit>, unit: number): number | undefined {
+  const { page, block, plain } = units[unit]!
+  if (block.kind !== "prose" || units[unit + 1]?.block.kind !== "term" || !leadsIn(plain)) return undefined
+  for (let at = unit + 2; units[at]?.page === page; at++) if (isContent(units[at]!.block)) return at
+  return undefined
+}
+
 /** The units worth showing for one query, and how well it matches. */
 function* candidatesFor(
   { words, sources }: Ask,
@@ -115,9 +123,17 @@ export function* selectPassages(
     maxTokens: Math.min(maxTokens, (isWeak && options.tokensIfWeak) || Infinity),
   })
 
+  // Without its first term, a lead-in would seem to introduce whichever term is shown next.
+  const take = (unit: number, isFirstOfQuery: boolean): boolean => {
+    if (selection.repeats(unit)) return true
+    const definition = firstDefinitionAfter(units, unit)
+    if (definition !== undefined && !selection.take(definition, isFirstOfQuery)) return false
+    return selection.take(unit, isFirstOfQuery)
+  }
+
   // Every query gets its best passage before any gets a second.
   const lists = found.map(({ candidates }) => candidates)
-  for (const list of lists) list.some(({ unit }) => selection.repeats(unit) || selection.take(unit, true))
+  for (const list of lists) list.some(({ unit }) => take(unit, true))
   const pauseIsDue = pacer()
   const ordered = lists.flat().sort(bestFirst)
   const takeExample = (unit: number, maxTokens: number): void => {
@@ -129,7 +145,7 @@ export function* selectPassages(
   }
   // "For example:" gets a short example at once, and a long one if there is room left.
   for (const { unit } of ordered) {
-    if (!selection.repeats(unit)) selection.take(unit, false)
+    take(unit, false)
     takeExample(unit, SHORT_EXAMPLE_TOKENS)
     if (pauseIsDue(100)) yield
   }
