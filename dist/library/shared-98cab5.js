@@ -14,9 +14,10 @@ match[3]??"").slice(0,3))+1,match[1]??match[4]].join("-")},TIME_OF_DAY=/(?:T|,? 
 toIsoDate=(spelling,now)=>{if(spelling.length>80)return;let text=spelling.trim().replace(/\s+/g," "),time=TIME_OF_DAY.exec(
 text),date=parseDay(yearFirst(text.slice(0,time?.index)));if(!date?.exact||date.day>="3000")return daysAgo(text,now);let instant=time?
 Date.parse(`${date.day} ${time[1]} ${time[2]??"UTC"}`):Number.NaN;return Number.isNaN(instant)?date.day:new Date(instant).
-toISOString()};var OVER_THE_LIMIT=`over the limit of ${limits.replyBytes/2**20} MB`,makeBodyBuffer=()=>{let buffer=Buffer.alloc(0),size=0;
+toISOString()};import*as Effect from"effect/Effect";var SLICE_CHARS=1e5;function pacer(){let done=0;return characters=>(done+=characters,done<SLICE_CHARS?!1:(done=0,!0))}var runSteps=steps=>Effect.gen(
+function*(){for(;;){let step=steps.next();if(step.done)return step.value;yield*Effect.yieldNow}});var OVER_THE_LIMIT=`over the limit of ${limits.replyBytes/2**20} MB`,makeBodyBuffer=()=>{let buffer=Buffer.alloc(0),size=0;
 return{add:chunk=>{size+chunk.length>buffer.length&&(buffer=Buffer.concat([buffer],Math.max(size+chunk.length,2*size))),
-buffer.set(chunk,size),size+=chunk.length},size:()=>size,bytes:()=>buffer.subarray(0,size)}};var package_default={name:"searchlayer",version:"0.2.0",description:"Web search for AI agents that keeps answering and w\
+buffer.set(chunk,size),size+=chunk.length},size:()=>size,bytes:()=>buffer.subarray(0,size)}};var unwatched={connecting:()=>{},sent:()=>{}};var package_default={name:"searchlayer",version:"0.2.0",description:"Web search for AI agents that keeps answering and w\
 astes no context: an OpenClaw plugin, a DeepSeek Harness plugin, a command, an MCP server and an Effect library.",keywords:[
 "agent","deepseek-harness","effect","mcp","openclaw","web-search"],license:"MIT",bin:{searchlayer:"dist/cli.js"},files:[
 "dist","assets","locale","openclaw.plugin.json","cordis.patch.yml","README.zh-CN.md","CHANGELOG.md"],type:"module",main:"\
@@ -38,4 +39,4 @@ astest-levenshtein":"1.0.16","gpt-tokenizer":"4.1.2","html-encoding-sniffer":"7.
 5.1.2"},peerDependencies:{effect:"~4.2.3"},peerDependenciesMeta:{effect:{optional:!0}},icon:"./assets/icon.svg",engines:{
 dsh:">=0.1.0-rc.8",node:">=20.19"},allowScripts:{node:!0,esbuild:!0},dsh:{bundle:{patch:"./cordis.patch.yml"},client:{platform:"\
 web"}},openclaw:{extensions:["./dist/openclaw.js"],compat:{pluginApi:">=2026.9.6"},install:{minHostVersion:">=2026.9.6"},
-build:{openclawVersion:"2026.9.6"}}};var version=package_default.version;export{parseDay,parseLastDay,toIsoDate,OVER_THE_LIMIT,makeBodyBuffer,version};
+build:{openclawVersion:"2026.9.6"}}};var version=package_default.version;export{parseDay,parseLastDay,toIsoDate,pacer,runSteps,OVER_THE_LIMIT,makeBodyBuffer,unwatched,version};

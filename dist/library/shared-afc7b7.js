@@ -193,4 +193,5 @@ if(matched>=0){let length=matched&31;if((matched&32)!==0||mode!==DecodingMode.At
 input.charCodeAt(start+length))){last!==offset&&(result+=input.slice(last,offset)),result+=emitHtmlValue(htmlSlotValue[matched>>
 6]),last=start+length,offset=nextOffset(input,last);continue}}offset=input.indexOf("&",start+1)}while(offset>=0);return result+
 input.slice(last)}function decodeHTMLAttribute(htmlAttribute){return decodeHTML(htmlAttribute,DecodingMode.Attribute)}function decodeHTMLStrict(htmlString){
-return decodeHTML(htmlString,DecodingMode.Strict)}export{decodeHTML,decodeHTMLAttribute,decodeHTMLStrict};
+return decodeHTML(htmlString,DecodingMode.Strict)}var slugOf=title=>title.toLowerCase().replace(/[^\p{L}\p{M}\p{N}_ -]/gu,"").replaceAll(" ","-"),decodeFragment=fragment=>{
+try{return decodeURIComponent(fragment)}catch{return fragment}};export{decodeHTML,decodeHTMLAttribute,decodeHTMLStrict,slugOf,decodeFragment};

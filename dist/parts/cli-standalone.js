@@ -4,11 +4,12 @@ import"./shared-34b5f1.js";import"./shared-a19e9b.js";import"./shared-089040.js"
 import"./shared-4149f3.js";import"./shared-c5d1d3.js";import"./shared-3bc1fa.js";import{a as s}from"./shared-009ec1.js";
 import"./shared-4475fa.js";import"./shared-b17779.js";import"./shared-507174.js";import"./shared-abb17d.js";
 import"./shared-45d29b.js";import"./shared-dae6a1.js";import"./shared-04feee.js";import"./shared-2e517f.js";
-import"./shared-cc2bce.js";import"./shared-055002.js";import"./shared-fbc937.js";import{c as t}from"./shared-1414bf.js";
-import"./shared-b6d50a.js";import"./shared-fc16f7.js";import"./shared-f1dfb8.js";import"./shared-b34c4f.js";
-import"./shared-c5d6a0.js";import"./shared-6bd173.js";import"./shared-fec7cd.js";import"./shared-c1d7bc.js";
-import"./shared-6f6163.js";import"./shared-d5d54e.js";import"./shared-8bc7ec.js";import"./shared-75b3ea.js";
-import"./shared-2c5ae9.js";import"./shared-ec38d2.js";import"./shared-dc0570.js";import{g as e,h as i}from"./shared-20fcd6.js";
-import"./shared-05d410.js";import"./shared-a0d9a2.js";import"./shared-8a51cd.js";import"./shared-00fb1b.js";
-import"./shared-388280.js";import"./shared-dc936b.js";import"./shared-9d3fc0.js";var S=async(l,o,c,d)=>{let n=s(a("cli",o)),r=m(o),u={terminal:c,settingsSource:t(r)?r:`defaults (no ${r})`,proxy:e(process.
+import"./shared-cc2bce.js";import"./shared-055002.js";import"./shared-6c0767.js";import"./shared-fbc937.js";
+import{c as t}from"./shared-1414bf.js";import"./shared-b6d50a.js";import"./shared-fc16f7.js";import"./shared-f1dfb8.js";
+import"./shared-b34c4f.js";import"./shared-c5d6a0.js";import"./shared-6bd173.js";import"./shared-fec7cd.js";
+import"./shared-c1d7bc.js";import"./shared-6f6163.js";import"./shared-d5d54e.js";import"./shared-8bc7ec.js";
+import"./shared-75b3ea.js";import"./shared-2c5ae9.js";import"./shared-ec38d2.js";import"./shared-dc0570.js";
+import{g as e,h as i}from"./shared-20fcd6.js";import"./shared-05d410.js";import"./shared-a0d9a2.js";
+import"./shared-8a51cd.js";import"./shared-00fb1b.js";import"./shared-388280.js";import"./shared-dc936b.js";
+import"./shared-9d3fc0.js";var S=async(l,o,c,d)=>{let n=s(a("cli",o)),r=m(o),u={terminal:c,settingsSource:t(r)?r:`defaults (no ${r})`,proxy:e(process.
 env),problems:i(process.env)};try{return await n.run(p(l,u),d)}finally{await n.dispose()}};export{S as runStandalone};

@@ -2,19 +2,19 @@
 import{a as Kt,b as Mt}from"./shared-1a2df2.js";import{a as Bt,b as Ft}from"./shared-874afc.js";import"./shared-bed413.js";
 import"./shared-34b5f1.js";import{a as it}from"./shared-a19e9b.js";import"./shared-cde95f.js";import"./shared-b11924.js";
 import{b as _e}from"./shared-4149f3.js";import{a as b}from"./shared-3bc1fa.js";import"./shared-2b87a5.js";
-import{a as Ct}from"./shared-009ec1.js";import"./shared-3ba3cd.js";import{D as wt,K as Rt,V as xt,ca as Ee,
-d as dt,da as N,e as lt,ea as It,g as se,h as ft,i as pt,j as yt,m as St,n as W,r as ht,t as vt,u as gt,w as Et}from"./shared-507174.js";
-import"./shared-abb17d.js";import{Q as ut,a as ct,ia as bt,ka as At,ma as Tt,oa as ae}from"./shared-45d29b.js";
+import{a as Ct}from"./shared-009ec1.js";import"./shared-3ba3cd.js";import{D as wt,K as Rt,V as xt,d as dt,
+da as Ee,e as lt,ea as N,fa as It,g as se,h as ft,i as pt,j as yt,m as St,n as W,r as ht,t as vt,u as gt,w as Et}from"./shared-507174.js";
+import"./shared-abb17d.js";import{N as ut,a as ct,fa as bt,ha as At,ja as Tt,la as ae}from"./shared-45d29b.js";
 import{d as Ot,f as Pt}from"./shared-dae6a1.js";import{A as mt,C as kt,a as ot,e as st,f as at,o as B,p as Y,q as ye,
 t as Se,u as he,x as ne,z as F}from"./shared-04feee.js";import"./shared-2e517f.js";import"./shared-cc2bce.js";
-import"./shared-055002.js";import"./shared-fbc937.js";import{e as Ce,j as Ke,k as X,l as Me,m as Be,p as Fe,
-q as H,t as ve,u as ge}from"./shared-1414bf.js";import"./shared-b6d50a.js";import"./shared-fc16f7.js";
-import{o as nt,p as j}from"./shared-f1dfb8.js";import{$ as M,Ba as v,Ca as re,Ea as et,Ha as w,Ua as tt,Z as O,Za as rt,
-_ as D,e as Ue,fa as Xe,jb as oe,k as Ze,m as Je,pa as h,sa as Qe,wa as ue,ya as k,za as P}from"./shared-b34c4f.js";
+import"./shared-055002.js";import"./shared-6c0767.js";import"./shared-fbc937.js";import{e as Ce,j as Ke,
+k as X,l as Me,m as Be,p as Fe,q as H,t as ve,u as ge}from"./shared-1414bf.js";import"./shared-b6d50a.js";
+import"./shared-fc16f7.js";import{o as nt,p as j}from"./shared-f1dfb8.js";import{$ as M,Ba as v,Ca as re,Ea as et,
+Ha as w,Ua as tt,Z as O,Za as rt,_ as D,e as Ue,fa as Xe,jb as oe,k as Ze,m as Je,pa as h,sa as Qe,wa as ue,ya as k,za as P}from"./shared-b34c4f.js";
 import{a as Dt}from"./shared-6bd173.js";import{b as Nt}from"./shared-6b6a89.js";import{a as _t}from"./shared-fec7cd.js";
-import"./shared-c1d7bc.js";import"./shared-6f6163.js";import"./shared-75b3ea.js";import{$e as We,Ae as me,
-Cf as Ge,De as q,Ee as K,He as ee,Le as S,Ne as $,Oe as je,Pe as Ye,We as te,ae as Ve,df as ze,je as C,ke as He,kg as u,
-la as Q,le as R,na as Ne,pe as qe,ve as $e,ya as Le}from"./shared-2c5ae9.js";import"./shared-dc0570.js";import"./shared-20fcd6.js";
+import"./shared-c1d7bc.js";import"./shared-6f6163.js";import"./shared-75b3ea.js";import{Be as me,Df as Ge,
+Ee as q,Fe as K,Ie as ee,Me as S,Oe as $,Pe as je,Qe as Ye,Xe as te,af as We,be as Ve,ef as ze,ke as C,la as Q,le as He,
+lg as u,me as R,na as Ne,qe,we as $e,ya as Le}from"./shared-2c5ae9.js";import"./shared-dc0570.js";import"./shared-20fcd6.js";
 import"./shared-05d410.js";import"./shared-a0d9a2.js";import"./shared-8a51cd.js";import"./shared-00fb1b.js";
 import"./shared-388280.js";import"./shared-dc936b.js";import"./shared-9d3fc0.js";var ke=55,I=h,g={search:{...D(Se,["count","maxTokens"]),timeoutSeconds:I(Y(1,ke)),...D(Se,["cacheTtlMinutes","allowKeyle\
 ss","hedge","merge"])},caps:{dailyUsd:I(ye),monthlyUsd:I(ye)},tavily:{tavilyCount:I(B(1,10)),tavilyDepth:I(se),tavilyTimeoutSeconds:I(

@@ -3,9 +3,9 @@ import{a as p}from"./shared-ba37e5.js";import{a as m}from"./shared-d9273b.js";im
 import"./shared-1a2df2.js";import"./shared-34b5f1.js";import{a as r}from"./shared-089040.js";import"./shared-1a6ddd.js";
 import"./shared-cde95f.js";import"./shared-b11924.js";import"./shared-4149f3.js";import"./shared-c5d1d3.js";
 import"./shared-3bc1fa.js";import"./shared-45d29b.js";import"./shared-dae6a1.js";import"./shared-04feee.js";
-import"./shared-2e517f.js";import"./shared-fbc937.js";import"./shared-fc16f7.js";import"./shared-f1dfb8.js";
-import"./shared-b34c4f.js";import"./shared-c5d6a0.js";import"./shared-fec7cd.js";import"./shared-c1d7bc.js";
-import"./shared-6f6163.js";import"./shared-2c5ae9.js";import{g as o,h as t}from"./shared-20fcd6.js";
+import"./shared-2e517f.js";import"./shared-6c0767.js";import"./shared-fbc937.js";import"./shared-fc16f7.js";
+import"./shared-f1dfb8.js";import"./shared-b34c4f.js";import"./shared-c5d6a0.js";import"./shared-fec7cd.js";
+import"./shared-c1d7bc.js";import"./shared-6f6163.js";import"./shared-2c5ae9.js";import{g as o,h as t}from"./shared-20fcd6.js";
 import"./shared-a0d9a2.js";import"./shared-8a51cd.js";import"./shared-00fb1b.js";import"./shared-388280.js";
 import"./shared-dc936b.js";import"./shared-9d3fc0.js";var y=(s,n,e)=>p(s,{terminal:r,settingsSource:`OpenClaw's ${n}${e.provider==="deepseek-search"?", for the provider deeps\
 eek-search":""}`,proxy:o(process.env),problems:[...e.problems,...t(process.env)],scope:m(e),keySetting:"<id>ApiKey"});export{y as runInHost};

@@ -2,8 +2,8 @@
 import{a as S,c as T}from"./shared-2e517f.js";import{n as se,o as Ie}from"./shared-f1dfb8.js";import{$ as Ce,
 Ba as C,Ea as H,Ga as Q,Ha as L,I as Ae,J as _e,La as Z,M as Re,N as Pe,Ua as ee,Wa as Ue,Xa as te,Ya as $e,_a as He,ba as Ee,
 bb as ne,fa as De,ga as Oe,ha as ve,jb as re,k as z,l as U,m as $,nb as Ke,pa as B,wa as q,ya as R,za as P}from"./shared-b34c4f.js";
-import{c as M}from"./shared-c1d7bc.js";import{a as oe}from"./shared-6f6163.js";import{Xe as we,ba as ge,le as be,
-na as Se,sa as xe,ve as ke}from"./shared-2c5ae9.js";import{a as E,b as je,h as Te}from"./shared-a0d9a2.js";
+import{c as M}from"./shared-c1d7bc.js";import{a as oe}from"./shared-6f6163.js";import{Ye as we,ba as ge,me as be,
+na as Se,sa as xe,we as ke}from"./shared-2c5ae9.js";import{a as E,b as je,h as Te}from"./shared-a0d9a2.js";
 import{A as v,D as F,o as f,p as I,w as he}from"./shared-dc936b.js";var Ye=/^https?:\/\/[^/:]*:(?!\d+\/@)[^/?#\\]*[/?#\\].*@/is,ae=e=>{let t=je(e);if(t===void 0||t.search||Ye.test(e))return;
 let n=t.origin+t.pathname.replace(/\/+$/,""),o={user:U(oe(t.username)),password:U(oe(t.password))};return t.username||t.
 password?{endpoint:n,login:o}:n},Rt=e=>typeof e=="object"?e.endpoint:e,Pt=e=>typeof e=="object"?e.login:void 0,Ct=({user:e,

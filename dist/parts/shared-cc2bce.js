@@ -123,40 +123,41 @@ H40H000047P00P@001000@0B0HP@:H9T8P000LB8d@800@I0<110000QQ8400P10030005940@410020
 \u2AEE\u27ED\u21FE\u27E7\u2986\u{1D563}\u2A2E\u2A35)\u2994\u2A12\u21C9\u203A\u{1D4C7}\u21B1]\u2019\u2019\u22CC\u22CA\u25B9\u22B5\u25B8\u29CE\u2968\u211E\u015B\u201A\u227B\u2AB4\u2AB8\u0161\u227D\u2AB0\u015F\u015D\u2AB6\u2ABA\u22E9\u2A13\u227F\u0441\u22C5\u22A1\u2A66\u21D8\u2925\u2198\u2198\xA7;\u2929\u2216\u2216\u2736\u{1D530}\u2322\u266F\u0449\u0448\u2223\u2225\xAD\u03C3\u03C2\u03C2\u223C\u2A6A\u2243\u2243\u2A9E\u2AA0\u2A9D\u2A9F\u2246\u2A24\u2972\u2190\u2216\u2A33\u29E4\u2223\u2323\u2AAA\u2AAC\u2AAC\uFE00\u044C/\u29C4\u233F\u{1D564}\u2660\u2660\u2225\u2293\u2293\uFE00\u2294\u2294\uFE00\u228F\u2291\u228F\u2291\u2290\u2292\u2290\u2292\u25A1\u25A1\u25AA\u25AA\u2192\u{1D4C8}\
 \u2216\u2323\u22C6\u2606\u2605\u03F5\u03D5\xAF\u2282\u2AC5\u2ABD\u2286\u2AC3\u2AC1\u2ACB\u228A\u2ABF\u2979\u2282\u2286\u2AC5\u228A\u2ACB\u2AC7\u2AD5\u2AD3\u227B\u2AB8\u227D\u2AB0\u2ABA\u2AB6\u22E9\u227F\u2211\u266A\u2283\xB9\xB2\xB3\u2AC6\u2ABE\u2AD8\u2287\u2AC4\u27C9\u2AD7\u297B\u2AC2\u2ACC\u228B\u2AC0\u2283\u2287\u2AC6\u228B\u2ACC\u2AC8\u2AD4\u2AD6\u21D9\u2926\u2199\u2199\u292A\xDF\u2316\u03C4\u23B4\u0165\u0163\u0442\u20DB\u2315\u{1D531}\u2234\u2234\u03B8\u03D1\u03D1\u2248\u223C\u2009\u2248\u223C\xFE\u02DC\xD7\u22A0\u2A31\u2A30\u222D\u2928\u22A4\u2336\u2AF1\u{1D565}\u2ADA\u2929\u2034\u2122\u25B5\u25BF\u25C3\u22B4\u225C\u25B9\u22B5\u25EC\u225C\u2A3A\u2A39\u29CD\u2A3B\u23E2\u{1D4C9}\u0446\
 \u045B\u0167\u226C\u219E\u21A0\u21D1\u2963\xFA\u2191\u045E\u016D\xFB\u0443\u21C5\u0171\u296E\u297E\u{1D532}\xF9\u21BF\u21BE\u2580\u231C\u231C\u230F\u25F8\u016B\xA8\u0173\u{1D566}\u2191\u2195\u21BF\u21BE\u228E\u03C5\u03D2\u03C5\u21C8\u231D\u231D\u230E\u016F\u25F9\u{1D4CA}\u22F0\u0169\u25B5\u25B4\u21C8\xFC\u29A7\u21D5\u2AE8\u2AE9\u22A8\u299C\u03F5\u03F0\u2205\u03D5\u03D6\u221D\u2195\u03F1\u03C2\u228A\uFE00\u2ACB\uFE00\u228B\uFE00\u2ACC\uFE00\u03D1\u22B2\u22B3\u0432\u22A2\u2228\u22BB\u225A\u22EE||\u{1D533}\u22B2\u2282\u20D2\u2283\u20D2\u{1D567}\u221D\u22B3\u{1D4CB}\u2ACB\uFE00\u228A\uFE00\u2ACC\uFE00\u228B\uFE00\u299A\u0175\u2A5F\u2227\u2259\u2118\u{1D534}\u{1D568}\u2118\
-\u2240\u2240\u{1D4CC}\u22C2\u25EF\u22C3\u25BD\u{1D535}\u27FA\u27F7\u03BE\u27F8\u27F5\u27FC\u22FB\u2A00\u{1D569}\u2A01\u2A02\u27F9\u27F6\u{1D4CD}\u2A06\u2A04\u25B3\u22C1\u22C0\xFD\u044F\u0177\u044B\xA5\u{1D536}\u0457\u{1D56A}\u{1D4CE}\u044E\xFF\u017A\u017E\u0437\u017C\u2128\u03B6\u{1D537}\u0436\u21DD\u{1D56B}\u{1D4CF}\u200D\u200C'];var _=(()=>{let u=new Uint8Array(128);for(let r=48;r<=57;r++)u[r]=r-47;for(let r=65;r<=90;r++)u[r]=r-54;for(let r=97;r<=
-122;r++)u[r]=r-60;return u})();function au(u,r,c){return u.charCodeAt(r)<<25|u.charCodeAt(r+1)<<18|u.charCodeAt(r+c-2)<<
-11|_[u.charCodeAt(r+c-1)]<<5|c}function y(u,r){return(u*3<<3^r)&1023}function su(u,r){return(Math.imul(u,2654435761)>>>16)*
-r>>>16}function Du(u,r){return(Math.imul(u,2246822507)>>>16)*r>>>16}function O(u){let[r,c]=u,t=r.charCodeAt(0)-48<<6|r.charCodeAt(
-1)-48,e=r.charCodeAt(2)-48<<6|r.charCodeAt(3)-48,$=r.charCodeAt(4)-48<<6|r.charCodeAt(5)-48,i=6+e,o=i+2*t,a=2*$,D=new Int32Array(
-a),d=new Uint16Array(a),A=new Uint16Array(a),s=new Uint32Array(1024),n=new Map,C=[],l="",h=6,H=0;for(let m=0;m<t;m++){let b=r.
-charCodeAt(i+2*m)-35,S=r.charCodeAt(i+2*m+1)-35,g=b&31,f=g+(S&31),v=(S>>5)+1;l=l.slice(0,g)+r.slice(h,h+f-g),h+=f-g;let R=au(
-l,0,f),F=2*((r.charCodeAt(o+Math.floor(m/6))-48&1<<m%6)===0?su:Du)(R,$);if(D[F]!==0&&(F+=1),D[F]=R,f>4){let p=l.slice(2,
+\u2240\u2240\u{1D4CC}\u22C2\u25EF\u22C3\u25BD\u{1D535}\u27FA\u27F7\u03BE\u27F8\u27F5\u27FC\u22FB\u2A00\u{1D569}\u2A01\u2A02\u27F9\u27F6\u{1D4CD}\u2A06\u2A04\u25B3\u22C1\u22C0\xFD\u044F\u0177\u044B\xA5\u{1D536}\u0457\u{1D56A}\u{1D4CE}\u044E\xFF\u017A\u017E\u0437\u017C\u2128\u03B6\u{1D537}\u0436\u21DD\u{1D56B}\u{1D4CF}\u200D\u200C'];var _=(()=>{let u=new Uint8Array(128);for(let e=48;e<=57;e++)u[e]=e-47;for(let e=65;e<=90;e++)u[e]=e-54;for(let e=97;e<=
+122;e++)u[e]=e-60;return u})();function au(u,e,c){return u.charCodeAt(e)<<25|u.charCodeAt(e+1)<<18|u.charCodeAt(e+c-2)<<
+11|_[u.charCodeAt(e+c-1)]<<5|c}function y(u,e){return(u*3<<3^e)&1023}function su(u,e){return(Math.imul(u,2654435761)>>>16)*
+e>>>16}function Du(u,e){return(Math.imul(u,2246822507)>>>16)*e>>>16}function O(u){let[e,c]=u,t=e.charCodeAt(0)-48<<6|e.charCodeAt(
+1)-48,r=e.charCodeAt(2)-48<<6|e.charCodeAt(3)-48,$=e.charCodeAt(4)-48<<6|e.charCodeAt(5)-48,i=6+r,o=i+2*t,a=2*$,D=new Int32Array(
+a),d=new Uint16Array(a),A=new Uint16Array(a),s=new Uint32Array(1024),n=new Map,C=[],l="",h=6,H=0;for(let m=0;m<t;m++){let b=e.
+charCodeAt(i+2*m)-35,S=e.charCodeAt(i+2*m+1)-35,g=b&31,f=g+(S&31),v=(S>>5)+1;l=l.slice(0,g)+e.slice(h,h+f-g),h+=f-g;let R=au(
+l,0,f),F=2*((e.charCodeAt(o+Math.floor(m/6))-48&1<<m%6)===0?su:Du)(R,$);if(D[F]!==0&&(F+=1),D[F]=R,f>4){let p=l.slice(2,
 f-2),M=n.get(p);if(M===void 0){n.set(p,C.length),d[F]=C.length;for(let w=0;w<p.length;w+=2)C.push(p.charCodeAt(w)|p.charCodeAt(
 w+1)<<16)}else d[F]=M}let L=y(l.charCodeAt(0),l.charCodeAt(1)),ou=f<=16?1<<f-2:32768;s[L]|=ou,(b&32)!==0&&(s[L]|=1<<f-2+
 16),A[F]=H<<2|v-1|(b&32)>>4,H+=v}return{keys:D,buckets:$,slotMidOff:d,slotValue:A,values:c,lengthBits:s,middles:new Uint32Array(
 C)}}var J=38,lu=35,W=59,Eu=61,X=48,Z=97,du=120,Cu=65,Y=32;function hu(u){return u-X>>>0<=9}function fu(u){return hu(u)||(u|Y)-
 Z>>>0<=25}function uu(u){return u===Eu||fu(u)}var E;(function(u){u[u.Legacy=0]="Legacy",u[u.Strict=1]="Strict",u[u.Attribute=
-2]="Attribute"})(E||(E={}));var B=O(P),U=B.keys,V=B.buckets,Bu=B.slotMidOff,ru=B.lengthBits,G=B.middles,q=B.slotValue,K=B.
-values;function z(u){let r=u>>2;return(u&1)===0?K.charAt(r):K.slice(r,r+(u&1)+1)}function T(u,r,c){let t=u.charCodeAt(r),
-e=u.charCodeAt(r+1),$=u.charCodeAt(r+c-2),i=u.charCodeAt(r+c-1);if((t|e|$|i)>127)return-1;let o=t<<25|e<<18|$<<11|_[i]<<
-5|c,a=2*((Math.imul(o,2654435761)>>>16)*V>>>16);for(let D=0;;D++){if(U[a]===o&&(c<=4||j(a,u,r,c)))return a;if(U[a+1]===o&&
-(c<=4||j(a+1,u,r,c)))return a+1;if(D===1)return-1;a=2*((Math.imul(o,2246822507)>>>16)*V>>>16)}}function j(u,r,c,t){let e=Bu[u],
-$=c+2,i=c+t-2;for(;$+1<i;){if((r.charCodeAt($)|r.charCodeAt($+1)<<16)!==G[e++])return!1;$+=2}return $===i||r.charCodeAt(
-$)===(G[e]&65535)}var eu=21,mu=2097151,k=2047,tu=0;function Fu(u){let r=u>>>eu;return r===k?tu:r}var Q=(()=>{let u=new Uint8Array(
-128).fill(255);for(let r=0;r<10;r++)u[X+r]=r;for(let r=0;r<6;r++)u[Cu+r]=r+10,u[Z+r]=r+10;return u})();function pu(u,r,c){
-let t=u.length,e=r,$=0,i;if((u.charCodeAt(e)|Y)===du)for(e+=1,i=e;e<t;){let a=u.charCodeAt(e);if(a>=128)break;let D=Q[a];
-if(D<=15)$=$*16+D,e++;else break}else for(i=e;e<t;){let a=u.charCodeAt(e);if(a>=128)break;let D=Q[a];if(D<=9)$=$*10+D,e++;else
-break}if(e===i)return 0;$>1114111&&($=1114112);let o=e-r+2;if(e<t&&u.charCodeAt(e)===W)o+=1;else if(c)return 0;return o>=
-k&&(tu=o,o=k),o<<eu|$}function gu(u,r,c){let t=ru[y(u.charCodeAt(r),u.charCodeAt(r+1))]>>>16&31;for(;t!==0;){let e=31-Math.
-clz32(t);if(t^=1<<e,e+2>c)continue;let $=T(u,r,e+2);if($>=0&&(q[$]&2)!==0)return $<<3|e+2}return-1}function wu(u,r,c){let t=u.
-slice(r,r+32).indexOf(";");if(t-2>>>0<=29){let e=T(u,r,t);if(e>=0)return e<<6|t+1}if(c!==E.Strict){let e=gu(u,r,Math.min(
-31,u.length-r));if(e>=0){let $=e&7;if(c!==E.Attribute||r+$>=u.length||!uu(u.charCodeAt(r+$)))return e>>3<<6|$}}return-1}
-function x(u,r){return r>=u.length?-1:u.charCodeAt(r)===J?r:u.indexOf("&",r)}function $u(u,r=E.Legacy){let c=r!==E.Strict,
-t=u.indexOf("&");if(t<0)return u;let e=u.length,$="",i=0;do{let o=t+1;if(o+1>=e)break;let a=u.charCodeAt(o);if(a===J){t=
+2]="Attribute"})(E||(E={}));var B=O(P),U=B.keys,V=B.buckets,Bu=B.slotMidOff,eu=B.lengthBits,G=B.middles,q=B.slotValue,K=B.
+values;function z(u){let e=u>>2;return(u&1)===0?K.charAt(e):K.slice(e,e+(u&1)+1)}function T(u,e,c){let t=u.charCodeAt(e),
+r=u.charCodeAt(e+1),$=u.charCodeAt(e+c-2),i=u.charCodeAt(e+c-1);if((t|r|$|i)>127)return-1;let o=t<<25|r<<18|$<<11|_[i]<<
+5|c,a=2*((Math.imul(o,2654435761)>>>16)*V>>>16);for(let D=0;;D++){if(U[a]===o&&(c<=4||j(a,u,e,c)))return a;if(U[a+1]===o&&
+(c<=4||j(a+1,u,e,c)))return a+1;if(D===1)return-1;a=2*((Math.imul(o,2246822507)>>>16)*V>>>16)}}function j(u,e,c,t){let r=Bu[u],
+$=c+2,i=c+t-2;for(;$+1<i;){if((e.charCodeAt($)|e.charCodeAt($+1)<<16)!==G[r++])return!1;$+=2}return $===i||e.charCodeAt(
+$)===(G[r]&65535)}var ru=21,mu=2097151,k=2047,tu=0;function Fu(u){let e=u>>>ru;return e===k?tu:e}var Q=(()=>{let u=new Uint8Array(
+128).fill(255);for(let e=0;e<10;e++)u[X+e]=e;for(let e=0;e<6;e++)u[Cu+e]=e+10,u[Z+e]=e+10;return u})();function pu(u,e,c){
+let t=u.length,r=e,$=0,i;if((u.charCodeAt(r)|Y)===du)for(r+=1,i=r;r<t;){let a=u.charCodeAt(r);if(a>=128)break;let D=Q[a];
+if(D<=15)$=$*16+D,r++;else break}else for(i=r;r<t;){let a=u.charCodeAt(r);if(a>=128)break;let D=Q[a];if(D<=9)$=$*10+D,r++;else
+break}if(r===i)return 0;$>1114111&&($=1114112);let o=r-e+2;if(r<t&&u.charCodeAt(r)===W)o+=1;else if(c)return 0;return o>=
+k&&(tu=o,o=k),o<<ru|$}function gu(u,e,c){let t=eu[y(u.charCodeAt(e),u.charCodeAt(e+1))]>>>16&31;for(;t!==0;){let r=31-Math.
+clz32(t);if(t^=1<<r,r+2>c)continue;let $=T(u,e,r+2);if($>=0&&(q[$]&2)!==0)return $<<3|r+2}return-1}function wu(u,e,c){let t=u.
+slice(e,e+32).indexOf(";");if(t-2>>>0<=29){let r=T(u,e,t);if(r>=0)return r<<6|t+1}if(c!==E.Strict){let r=gu(u,e,Math.min(
+31,u.length-e));if(r>=0){let $=r&7;if(c!==E.Attribute||e+$>=u.length||!uu(u.charCodeAt(e+$)))return r>>3<<6|$}}return-1}
+function x(u,e){return e>=u.length?-1:u.charCodeAt(e)===J?e:u.indexOf("&",e)}function $u(u,e=E.Legacy){let c=e!==E.Strict,
+t=u.indexOf("&");if(t<0)return u;let r=u.length,$="",i=0;do{let o=t+1;if(o+1>=r)break;let a=u.charCodeAt(o);if(a===J){t=
 o;continue}if(a===lu){let s=pu(u,o+1,!c),n=Fu(s);n===0?t=u.indexOf("&",o):(i!==t&&($+=u.slice(i,t)),$+=N(s&mu),i=t+n,t=x(
-u,i));continue}let D=ru[y(a,u.charCodeAt(o+1))];if((D&32768)!==0){let s=wu(u,o,r);s>=0?(i!==t&&($+=u.slice(i,t)),$+=z(q[s>>
+u,i));continue}let D=eu[y(a,u.charCodeAt(o+1))];if((D&32768)!==0){let s=wu(u,o,e);s>=0?(i!==t&&($+=u.slice(i,t)),$+=z(q[s>>
 6]),i=o+(s&63),t=x(u,i)):t=u.indexOf("&",o);continue}let d=D&32767,A=-1;for(;d!==0;){let s=d&-d;d^=s;let n=33-Math.clz32(
-s),C=o+n;if(C>e)break;let l=C<e&&u.charCodeAt(C)===W;if(!(l||c&&(D>>>n+14&1)!==0))continue;let h=T(u,o,n);if(!(h<0)){if(l){
-A=h<<6|32|n+1;break}(q[h]&2)!==0&&(A=h<<6|n)}}if(A>=0){let s=A&31;if((A&32)!==0||r!==E.Attribute||o+s>=e||!uu(u.charCodeAt(
+s),C=o+n;if(C>r)break;let l=C<r&&u.charCodeAt(C)===W;if(!(l||c&&(D>>>n+14&1)!==0))continue;let h=T(u,o,n);if(!(h<0)){if(l){
+A=h<<6|32|n+1;break}(q[h]&2)!==0&&(A=h<<6|n)}}if(A>=0){let s=A&31;if((A&32)!==0||e!==E.Attribute||o+s>=r||!uu(u.charCodeAt(
 o+s))){i!==t&&($+=u.slice(i,t)),$+=z(q[A>>6]),i=o+s,t=x(u,i);continue}}t=u.indexOf("&",o+1)}while(t>=0);return $+u.slice(
-i)}function Su(u){return $u(u,E.Attribute)}function vu(u){return $u(u,E.Strict)}export{$u as a,Su as b,vu as c};
+i)}function Su(u){return $u(u,E.Attribute)}function vu(u){return $u(u,E.Strict)}var Lu=u=>u.toLowerCase().replace(/[^\p{L}\p{M}\p{N}_ -]/gu,"").replaceAll(" ","-"),Mu=u=>{try{return decodeURIComponent(
+u)}catch{return u}};export{$u as a,Su as b,vu as c,Lu as d,Mu as e};

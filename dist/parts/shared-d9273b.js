@@ -3,7 +3,7 @@ import{a as ce,b as pe,c as me,d as fe}from"./shared-f7417e.js";import{a as v,b 
 h as ie,i as de}from"./shared-1a2df2.js";import{a as Q,b as X,d as Z,e as h,f as ee,h as te,i as ae}from"./shared-1a6ddd.js";
 import{a as Y,c as J}from"./shared-cde95f.js";import{a as q,c as G}from"./shared-b11924.js";import{a as W}from"./shared-3bc1fa.js";
 import{A as _,D as K,o as N}from"./shared-04feee.js";import{a as z}from"./shared-fc16f7.js";import{Ba as I,
-Ha as T,pa as w}from"./shared-b34c4f.js";import{Ee as L,Ie as A,Le as V,ge as F,kg as P,la as B,le as j,ma as E,nf as D,
+Ha as T,pa as w}from"./shared-b34c4f.js";import{Fe as L,Je as A,Me as V,he as F,la as B,lg as P,ma as E,me as j,of as D,
 qa as C}from"./shared-2c5ae9.js";var b=class{markup;constructor(t){this.markup=t}},ge=e=>e instanceof b?e.markup:typeof e=="object"?e.map(ge).join(""):e===
 !1||e===void 0?"":String(e).replace(/[&<>"']/g,t=>`&#${t.charCodeAt(0)};`),o=(e,...t)=>new b(e.map((a,r)=>a+ge(t[r])).join(
 "")),k=({tone:e,text:t})=>o`<span class="badge ${e}">${t}</span>`,ue=e=>o`<svg class="swatch" aria-hidden="true"><rect width="8" height="8" rx="2" fill="${e}" /></svg>`;var Oe=(e,t,a)=>{let{state:r,facts:n,troubles:s}=Z(e,t);return o`<li class="row backend">

@@ -3,7 +3,7 @@ import{c as p,d as B,e as k}from"./shared-d883c9.js";import{b as g}from"./shared
 f as j,g as T}from"./shared-1a6ddd.js";import{a as w}from"./shared-cde95f.js";import{a as u,b as h}from"./shared-b11924.js";
 import"./shared-4149f3.js";import{c as v}from"./shared-c5d1d3.js";import{a as x}from"./shared-3bc1fa.js";
 import{a as y}from"./shared-fc16f7.js";import"./shared-f1dfb8.js";import"./shared-b34c4f.js";import{
-kg as S}from"./shared-2c5ae9.js";import{c as $}from"./shared-8a51cd.js";import"./shared-388280.js";
+lg as S}from"./shared-2c5ae9.js";import{c as $}from"./shared-8a51cd.js";import"./shared-388280.js";
 import"./shared-dc936b.js";import"./shared-9d3fc0.js";var f=w("en"),M=(s,t)=>{let{tone:a,text:o}=R(f,t),{state:n,rest:e,cooldownMs:i=0}=t,c=n==="resting"&&e?`, ${$(i)} (${f(`\
 outcome.${e.kind}`)})`:"";return k(s,{tone:a,text:o+c})},K=(s,t)=>{if(t.length===0)return"";let a=t.map((e,i)=>[`${i+1}`,
 e.backend,e.keySource??(e.keyless?"keyless":"none needed"),M(s,e),e.latencyMs===void 0?"-":h(e.latencyMs),e.usd>0?u(e.usd):

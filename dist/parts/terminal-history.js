@@ -4,7 +4,7 @@ import"./shared-34b5f1.js";import{a as l,b as L,c as h,d as O,e as j}from"./shar
 import{a as I}from"./shared-cde95f.js";import{a as k,b as S}from"./shared-b11924.js";import"./shared-4149f3.js";
 import{a as A,b as M,c as N,d as U}from"./shared-c5d1d3.js";import{a as w}from"./shared-3bc1fa.js";import{
 a as $,c as R}from"./shared-fbc937.js";import"./shared-f1dfb8.js";import{e as x}from"./shared-b34c4f.js";
-import{kg as T}from"./shared-2c5ae9.js";import"./shared-8a51cd.js";import"./shared-388280.js";import"./shared-dc936b.js";
+import{lg as T}from"./shared-2c5ae9.js";import"./shared-8a51cd.js";import"./shared-388280.js";import"./shared-dc936b.js";
 import"./shared-9d3fc0.js";var p=I("en"),Q=12,V=60,X=(s,o)=>{let a=B(p,o).map(({label:n,value:m,aside:f=""})=>[n,m,s("dim",f)]),r=`${s("bold",`${o.
 month} (UTC)`)}
 ${h(a,[1])}`,d=[...new Set([...Object.keys(o.activity.days),...o.spending.map(({day:n})=>n)])].sort().flatMap(n=>P(o,n).
